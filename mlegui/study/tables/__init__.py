@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mlegui.study.dataset import Dataset
 from mlegui.study.tables.choices import AUTOMATIC, Choices
-from mlegui.study.tables.reading import Reading, read
+from mlegui.study.tables.reading import Reading, preview, read
 from mlegui.study.tables.source import Source, load_file, load_text
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Source",
     "load_file",
     "load_text",
+    "preview",
     "read",
     "read_file",
     "read_text",

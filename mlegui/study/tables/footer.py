@@ -15,13 +15,6 @@ _SUMMARIES = (
     rf"{_TOTALS}|mean|average|avg|median|variance|standard deviation|st(?:d|\.)?\.? ?dev"
     r"|mittelwert|durchschnitt|moyenne|σ"
 )
-# Looked up in every row, so a set of spellings and not a pattern.
-_TOTAL_LABELS = frozenset(
-    spell(word) + end
-    for word in _TOTALS.split("|")
-    for spell in (str.lower, str.upper, str.title, str.capitalize)
-    for end in ("", ":")
-)
 _SUMMARY = re.compile(rf"(?:overall |sample )?(?:{_SUMMARIES})\b", re.IGNORECASE)
 # These could name a person or a group, so they count only beside a summary or among numbers.
 _DOUBTFUL = re.compile(r"(?:n|count|min|max|minimum|maximum|sd|std|se|var|all)\W*", re.IGNORECASE)
@@ -29,34 +22,48 @@ _NOTE_MARK = re.compile(r"[*†‡©]+ ?[^\W\d]|(?:notes?|sources?|quelle|n ?=)(
 _WORD = re.compile(r"[^\W\d]{2,}")
 
 
+def _spellings(words: str) -> frozenset[str]:
+    """For labels that are looked up in every row, where a pattern would be slow."""
+    cases = (str.lower, str.upper, str.title, str.capitalize)
+    return frozenset(case(w) + end for w in words.split("|") for case in cases for end in ("", ":"))
+
+
+_TOTAL_LABELS = _spellings(_TOTALS)
+
+
 def find_asides(rows: Sequence[Row], body: list[int]) -> dict[int, str]:
     """What each row that is not an observation is instead, by index."""
     if not body:
         return {}
-    asides = _below_data(rows, body)
-    odd = [i for i in body if rows[i][0][:1] == "#" or not _TOTAL_LABELS.isdisjoint(rows[i])]
-    comments = {i for i in odd if is_comment(rows[i])}
-    totals = [i for i in odd if not _TOTAL_LABELS.isdisjoint(rows[i]) and _has_number(rows[i])]
+    labelled = is_text(next(filter(None, rows[body[0]]), ""))
+    # Among labelled rows, "Average" may be a grade.
+    labels = _TOTAL_LABELS if labelled else _TOTAL_LABELS | _spellings("mean|average")
+    odd = [i for i in body if not labels.isdisjoint(row := rows[i]) or "#" in row[0]]
+    comments = dict.fromkeys((i for i in odd if is_comment(rows[i])), "comment")
+    totals = [i for i in odd if _is_total(rows[i], labels)]
     if 2 * len(totals) > len(body):  # then "Total" is a category
-        return dict.fromkeys(comments, "comment")
-    return asides | dict.fromkeys(totals, "total") | dict.fromkeys(comments, "comment")
+        return comments
+    return _below_data(rows, body, labelled) | dict.fromkeys(totals, "total") | comments
 
 
-def _below_data(rows: Sequence[Row], body: list[int]) -> dict[int, str]:
-    first = rows[body[0]][:50]
-    labelled = is_text(next(filter(None, first), ""))
+def _is_total(row: Row, labels: frozenset[str]) -> bool:
+    return (row[0] in labels or not _TOTAL_LABELS.isdisjoint(row)) and _has_number(row)
+
+
+def _below_data(rows: Sequence[Row], body: list[int], labelled: bool) -> dict[int, str]:
     asides = {}
     for index in reversed(body[1:][-50:]):
         row = rows[index][:50]
         label = next(filter(is_text, row), "")
-        leading = next(filter(None, row), "")
-        if label and label == next(filter(is_text, first), None):  # a remark on every row
-            break
-        if _SUMMARY.match(label) and re.search(r"\d", "".join(row)):
+        leads = label == next(filter(None, row), None)
+        if label and any(label in rows[other] for other in body[:200] if other < index):
+            break  # a category
+        summary = _SUMMARY.match(label) if leads else _SUMMARY.fullmatch(label)
+        if summary and re.search(r"\d", "".join(row)):
             asides[index] = "total"
-        elif _DOUBTFUL.fullmatch(label) and label == leading:
+        elif leads and _DOUBTFUL.fullmatch(label):
             asides[index] = "doubtful"
-        elif label and label == leading and _is_note(rows, index, labelled):
+        elif leads and _is_note(rows, index, labelled):
             asides[index] = "footnote"
         else:
             break

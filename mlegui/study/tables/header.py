@@ -13,7 +13,7 @@ _YEAR = re.compile(r"(19|20)\d\d")
 
 def head_of(rows: Sequence[Row]) -> dict[int, Row]:
     """The top left corner, by row index and without blank rows: enough to judge the layout."""
-    filled = ((index, row[:_HEAD_CELLS]) for index, row in enumerate(rows) if row)
+    filled = ((index, row[:_HEAD_CELLS]) for index, row in enumerate(rows) if any(row))
     return dict(islice(filled, _HEAD_ROWS))
 
 
@@ -22,7 +22,8 @@ def is_comment(row: Row) -> bool:
 
 
 def is_units_row(row: Row) -> bool:
-    return any(cell.strip("-–") for cell in row) and all(map(is_unit, row))
+    # A lone dash is more likely a value that is wanting.
+    return _filled(row) not in ([], ["-"], ["–"]) and all(map(is_unit, row))
 
 
 def find_header(rows: Sequence[Row]) -> tuple[int | None, int]:
@@ -98,7 +99,10 @@ def _is_above_names(upper: Row, lower: Row) -> bool:
 
 
 def _is_title(cells: list[str]) -> bool:
-    return bool(cells) and len(cells) < 3 and (" " in cells[0] or cells[0].endswith(":"))
+    if not 0 < len(cells) < 3:
+        return False
+    words = cells[0].split()
+    return cells[0].endswith(":") or (len(words) > 1 and not is_unit(words[-1]))
 
 
 def _filled(row: Row) -> list[str]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from mlegui.study.tables.table import Table
 from mlegui.study.tables.wording import counted, listed, quoted
 
-_ASIDES = {
+ASIDES = {
     "title": "above the data",
     "units": "as units",
     "total": "as a total or summary",
@@ -20,7 +20,7 @@ _SPELLED_OUT = 5
 
 def layout_notes(table: Table) -> Iterator[str]:
     yield from table.sheet.notes
-    for kind, reason in _ASIDES.items():
+    for kind, reason in ASIDES.items():
         if found := sorted(index for index, aside in table.asides.items() if aside == kind):
             rows = [
                 f"row {index + 1:,} ({quoted(' '.join(filter(None, table.sheet.rows[index])))})"

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -27,9 +28,9 @@ class Numbers:
 
 
 def to_numbers(cells: Sequence[str], mark: str) -> Numbers:
-    other_mark = _OTHER_MARK[mark]
     # A number with nothing around it takes the fast way, and the rest are looked at below.
-    values = np.array([_bare(cell, mark, other_mark) for cell in cells], dtype=np.float64)
+    batches = (cells[start : start + _SAMPLE] for start in range(0, len(cells), _SAMPLE))
+    values = np.concatenate([_bare_batch(batch, mark) for batch in batches])
     bare = np.isfinite(values)
     values[~bare] = np.nan
     faults: dict[int, str] = {}
@@ -43,7 +44,7 @@ def to_numbers(cells: Sequence[str], mark: str) -> Numbers:
             continue
         quantity = parse(cell, mark)
         if quantity is None:
-            clash = parse(cell, other_mark)
+            clash = parse(cell, _OTHER_MARK[mark])
             faults[position] = "has the wrong decimal mark" if clash else "is not a number"
         elif math.isinf(quantity.value):
             faults[position] = "is infinite or too large"
@@ -83,8 +84,15 @@ def decimal_mark(cells: Sequence[str], neighbours: Iterable[str], separator: str
     )
 
 
-def _bare(cell: str, mark: str, other_mark: str) -> float:
-    if other_mark in cell or "_" in cell:
+def _bare_batch(cells: Sequence[str], mark: str) -> NDArray[np.float64]:
+    if mark == "." and "_" not in "".join(cells):  # Python reads 1_000
+        with suppress(ValueError):
+            return np.fromiter(map(float, cells), np.float64)
+    return np.array([_bare(cell, mark) for cell in cells])
+
+
+def _bare(cell: str, mark: str) -> float:
+    if _OTHER_MARK[mark] in cell or "_" in cell:
         return math.nan
     try:
         return float(cell if mark == "." else cell.replace(",", "."))

@@ -58,11 +58,22 @@ class _Cells:
 
 
 def read(source: Source, choices: Choices) -> Reading:
-    reading = Reading(source, choices)
+    """Whatever other choices might mend ends up in the reading; the rest is raised."""
+    reading = Reading(source, choices, dataset=parse_successes(source.text, source.name))
     try:
-        reading.dataset = parse_successes(source.text, source.name) or _read_table(reading)
+        reading.dataset = reading.dataset or _read_table(reading)
     except Refusal as refusal:
         reading.problem = str(refusal)
+    return reading
+
+
+def preview(source: Source, choices: Choices) -> Reading:
+    """As `read`, but with a likely sheet and columns put into the choices that were left open."""
+    reading = read(source, choices)
+    if reading.dataset is None and reading.table is not None:
+        suggested = selection.suggest(reading.table, choices)
+        if suggested != choices:
+            return read(source, suggested)
     return reading
 
 
@@ -94,7 +105,7 @@ def _read_cells(reading: Reading, table: Table) -> Dataset:
     if reading.counts is not None:
         count_cells = _column(table, reading.counts)
         _, counts = _numbers(reading, table, count_cells)
-        _mark_faults(reading, count_cells, count_faults(counts))
+        _mark_faults(reading, count_cells, counts.faults | count_faults(counts.values))
         missing |= np.isnan(counts.values)
     _refuse_faults(reading)
     if missing.all():

@@ -79,8 +79,9 @@ def counts_column(table: Table) -> int | None:
 
 
 def suggest(table: Table, choices: Choices) -> Choices:
-    """Likely columns to offer in a preview, where the user sees them before they are used."""
-    if len(table.numeric) < 2 or table.is_one_sample:
+    """Guesses fit only for a preview, where the user sees them before they are used."""
+    choices = replace(choices, sheet=table.sheet.name or None)
+    if choices.column or choices.counts or len(table.numeric) < 2 or table.is_one_sample:
         return choices
     if (counts := counts_column(table)) is not None:
         return replace(choices, column=table.names[table.numeric[0]], counts=table.names[counts])

@@ -46,10 +46,10 @@ def _commas_separate(header: str, data: list[str], choices: Choices) -> bool:
     # Each comma could be part of a number, as in 12,5 or 1,250.
     if any(" " in line for line in with_comma) and all(map(is_number, words)):
         return False
+    if header:
+        return ("," in header and len(with_comma) == len(data)) or _in_threes(data, ",")
     if not all(is_number(word) or _MISTYPED.fullmatch(word) for word in joined):
         return _most("," in line for line in data)
-    if header:
-        return "," in header and len(with_comma) == len(data)
     return _splits_numbers(data, ",", choices)
 
 
@@ -61,18 +61,18 @@ def _spaces_separate(header: str, data: list[str], choices: Choices) -> bool:
     if not all(is_number(word) for word in spaced[0].split()):
         return False
     if header:
-        return all(len(line.split()) == len(header.split()) for line in data)
+        aligned = all(len(line.split()) == len(header.split()) for line in data)
+        return aligned or _in_threes(data, " ")
     return _splits_numbers(data, " ", choices)
 
 
 def _splits_numbers(data: list[str], separator: str, choices: Choices) -> bool:
     """With no header to go by, whether a line such as 12,5 or 1 250 is more than one number."""
-    pieces = [line.split(separator) for line in data]
-    widths = {len(line) for line in pieces}
+    widths = {line.count(separator) + 1 for line in data}
     if any(_LEADING_ZERO.search(line) for line in data):
         return False
     if separator == " " or max(widths) > 2:
-        if len(data) == 1 or all(len(line[0]) == 3 for line in pieces):
+        if len(data) == 1 or _in_threes(data, separator):
             return True
     elif len(widths) > 1:
         return False
@@ -86,6 +86,14 @@ def _splits_numbers(data: list[str], separator: str, choices: Choices) -> bool:
         f"{quoted(example)} is ambiguous: the {name} could part two columns or belong to one "
         f"number. Set the separator to “{name}” for columns, or to “none” for one number a row."
     )
+
+
+def _in_threes(data: list[str], separator: str) -> bool:
+    """Whether these are three-digit numbers side by side, which only look like thousands."""
+    pieces = [line.split(separator) for line in data]
+    if separator == "," and max(map(len, pieces)) < 3:
+        return False
+    return all(len(piece) == 3 and piece[0] != "0" for line in pieces for piece in line)
 
 
 def _is_list(header: str, lines: list[str], separator: str | None) -> bool:

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from mlegui.errors import Refusal
 from mlegui.study.dataset import MAX_VALUES, Dataset
-from mlegui.study.tables.numbers import Numbers
 from mlegui.study.tables.sheet import too_large
 
 _WHOLE = r"(\d{1,3}(?:,\d{3}){1,4}|\d{1,15})"
@@ -18,9 +17,9 @@ _SUCCESSES = re.compile(
 )
 
 
-def count_faults(counts: Numbers) -> dict[int, str]:
-    wrong = np.flatnonzero((counts.values < 0) | (counts.values % 1 > 0))
-    return counts.faults | dict.fromkeys(wrong.tolist(), "is not a count (0, 1, 2, …)")
+def count_faults(counts: NDArray[np.float64]) -> dict[int, str]:
+    wrong = np.flatnonzero((counts < 0) | (counts % 1 > 0))
+    return dict.fromkeys(wrong.tolist(), "is not a count (0, 1, 2, …)")
 
 
 def expand(values: NDArray[np.float64], counts: NDArray[np.float64] | None) -> NDArray[np.float64]:
@@ -41,9 +40,15 @@ def parse_successes(text: str, source: str) -> Dataset | None:
     if len(text) > 200 or not (found := _SUCCESSES.fullmatch(text)):
         return None
     successes, trials = (int(found[group].replace(",", "")) for group in (1, 3))
+    return successes_in_trials(successes, trials, source, found[2] or "successes")
+
+
+def successes_in_trials(
+    successes: int, trials: int, source: str, name: str = "successes"
+) -> Dataset:
     if trials < max(successes, 1):
         raise Refusal(
             f"There cannot be {successes:,} successes in {trials:,} trials: there must be at "
             "least one trial, and no more successes than trials."
         )
-    return Dataset(np.array([float(successes)]), found[2] or "successes", source, trials=trials)
+    return Dataset(np.array([float(successes)]), name, source, trials=trials)

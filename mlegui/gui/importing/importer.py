@@ -1,0 +1,99 @@
+"""The window's one way in for data."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Qt, Signal
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+
+from mlegui.gui.importing.background import Background
+from mlegui.gui.importing.editor import Editor
+from mlegui.gui.importing.preview import Preview
+from mlegui.study.dataset import Dataset
+from mlegui.study.tables import Choices, Reading, Source, load_file, load_text, preview
+
+_FILE_TYPES = "Data (*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods);;All files (*)"
+
+
+class Importer(QObject):
+    """Each request supersedes the one before it, and closes any dialog that is still open."""
+
+    loaded = Signal(object)  # a Dataset
+    failed = Signal(str)
+    busy = Signal(bool)
+
+    def __init__(self, parent_widget: QWidget) -> None:
+        super().__init__(parent_widget)
+        self._window = parent_widget
+        self._dialog: QDialog | None = None
+        self._folder = ""
+        self._background = Background(self)
+        self._background.busy.connect(self.busy)
+
+    @staticmethod
+    def accepts(mime: QMimeData) -> bool:
+        return bool(_local_files(mime)) or (mime.hasText() and not mime.hasUrls())
+
+    def choose_file(self) -> None:
+        dialog = QFileDialog(self._window, "Open data", self._folder, _FILE_TYPES)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        self._show(dialog, lambda: self.open_file(Path(dialog.selectedFiles()[0])))
+
+    def open_file(self, path: Path | str) -> None:
+        self._folder = str(Path(path).parent)
+        self._open(lambda: load_file(Path(path)))
+
+    def open_text(self, text: str) -> None:
+        self._open(lambda: load_text(text))
+
+    def open_mime(self, mime: QMimeData) -> None:
+        files = _local_files(mime)
+        if len(files) > 1:
+            self.failed.emit("Open one file at a time.")
+        elif files:
+            self.open_file(files[0])
+        elif mime.hasText():
+            self.open_text(mime.text())
+        else:
+            self.failed.emit("There is no text or file here to read.")
+
+    def edit(self, dataset: Dataset | None = None) -> None:
+        editor = Editor(self._window, self._background, dataset)
+        self._show(editor, lambda: self.loaded.emit(editor.dataset))
+
+    def close(self) -> None:
+        self._abandon()
+        self._background.close()
+
+    def _open(self, load: Callable[[], Source]) -> None:
+        self._abandon()
+        self._background.run(lambda: preview(load(), Choices()), self._offer, self.failed.emit)
+
+    def _offer(self, reading: Reading) -> None:
+        if reading.is_clean:
+            self.loaded.emit(reading.dataset)
+        else:
+            dialog = Preview(self._window, self._background, reading)
+            self._show(dialog, lambda: self.loaded.emit(dialog.reading.dataset))
+
+    def _show(self, dialog: QDialog, accepted: Callable[[], None]) -> None:
+        def finish(result: int) -> None:
+            self._dialog = None
+            self._background.drop()
+            if result == QDialog.DialogCode.Accepted:
+                accepted()
+
+        self._abandon()
+        self._dialog = dialog
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.finished.connect(finish)
+        dialog.open()
+
+    def _abandon(self) -> None:
+        self._background.drop()
+        if self._dialog is not None:
+            self._dialog.reject()
+
+
+def _local_files(mime: QMimeData) -> list[str]:
+    return [url.toLocalFile() for url in mime.urls() if url.isLocalFile()]

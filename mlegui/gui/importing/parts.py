@@ -1,0 +1,68 @@
+"""What the two dialogs have in common."""
+
+import html
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHeaderView,
+    QLabel,
+    QPushButton,
+    QTableView,
+)
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+# A palette has no colour for errors.
+FAULT_TEXT, FAULT_FILL = QColor("#a32a00"), QColor("#fde0d4")
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def tooltip(text: str) -> str | None:
+    """Qt would take text that looks like HTML for HTML."""
+    return f"<qt>{html.escape(text)}</qt>" if text else None
+
+
+class Message(QLabel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+
+    def tell(self, text: str) -> None:
+        self.setPalette(QPalette())
+        self.setText(text)
+
+    def warn(self, text: str) -> None:
+        palette = QPalette()
+        palette.setColor(QPalette.ColorRole.WindowText, FAULT_TEXT)
+        self.setPalette(palette)
+        self.setText(text)
+
+
+class Grid(QTableView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWordWrap(False)
+        self.setCornerButtonEnabled(False)
+        # Rows of one height, and headers that never ask whether a million cells are selected.
+        rows = self.verticalHeader()
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
+        rows.setDefaultAlignment(RIGHT)
+        rows.setHighlightSections(False)
+        self.horizontalHeader().setHighlightSections(False)
+
+
+def dialog_buttons(dialog: QDialog, accept_text: str) -> tuple[QDialogButtonBox, QPushButton]:
+    """A box with Cancel, and its accepting button."""
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    accept = box.addButton(accept_text, QDialogButtonBox.ButtonRole.AcceptRole)
+    box.accepted.connect(dialog.accept)
+    box.rejected.connect(dialog.reject)
+    return box, accept

@@ -1,0 +1,1 @@
+"""Explore estimators without writing code."""

@@ -1,0 +1,5 @@
+import sys
+
+from mlegui.cli import main
+
+sys.exit(main())

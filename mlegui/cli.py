@@ -1,0 +1,116 @@
+"""The command line: arguments in, `study` out. With no command it opens the window."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from mlegui.core.simulate import Experiment
+from mlegui.errors import Refusal
+from mlegui.study import reports, settings
+from mlegui.study.scene import Contest, Problem, Repeats
+from mlegui.study.tables import Choices, read_file
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Refusal(f"{message} (see {self.prog} --help)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console may have no ℓ or ∞
+    parser, commands = _parser()
+    try:
+        if not words or (len(words) == 1 and words[0] not in commands and words[0][:1] != "-"):
+            from mlegui.gui.app import run
+
+            return run(Path(words[0]) if words else None)
+        arguments = parser.parse_args(words)
+        report = arguments.command(arguments)
+    except Refusal as refusal:
+        print(f"mlegui: {refusal}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    print(report.json if arguments.json else report.text)
+    return 0
+
+
+def _fit(arguments: argparse.Namespace) -> reports.Report:
+    family = settings.family(arguments.model, arguments.component)
+    known = settings.assignments(family, arguments.known)
+    choices = Choices(**{name: getattr(arguments, name) for name in _TABLE_OPTIONS})
+    data = read_file(arguments.file, choices)
+    if data.trials is not None and "trials" in family.names:
+        known.setdefault("trials", data.trials)
+    problem = Problem(settings.model(family, known, {}, arguments.free), data)
+    repeats = Repeats(arguments.bootstrap, arguments.seed) if arguments.bootstrap else None
+    return reports.fit_report(problem, arguments.target, arguments.level, repeats)
+
+
+def _simulate(arguments: argparse.Namespace) -> reports.Report:
+    family = settings.family(arguments.model, arguments.component)
+    known, true = (settings.assignments(family, each) for each in (arguments.known, arguments.true))
+    model = settings.model(family, known, true, arguments.free)
+    experiment = Experiment(
+        model, settings.truth(model, true), arguments.n, arguments.replicates, arguments.seed
+    )
+    target = arguments.target or family.names[model.free[0]]
+    return reports.simulation_report(
+        experiment, Contest(target, (*arguments.estimator,) or ("mle",))
+    )
+
+
+_TABLE_OPTIONS = {
+    "column": "the column of values, by name or number",
+    "counts": "a column that says how often each value occurs",
+    "sheet": "a workbook's sheet, by name or number",
+    "separator": "comma, semicolon, tab, space, bar or none",
+    "decimal": "point or comma",
+    "header": "the row of column names; 0 for none",
+}
+
+
+def _parser() -> tuple[_Parser, Sequence[str]]:
+    parser = _Parser(
+        prog="mlegui",
+        usage="mlegui [FILE] | mlegui COMMAND ...",
+        description="With no command, opens the window, on a data file if one is named.",
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", prog="mlegui")
+
+    def repeatable(to: argparse.ArgumentParser, flag: str, metavar: str, help: str) -> None:
+        to.add_argument(flag, action="append", default=[], metavar=metavar, help=help)
+
+    def command(name: str, help: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=help, description=help)
+        added.add_argument("--model", required=True, help="a name such as gamma")
+        repeatable(added, "--known", "NAME=VALUE", "hold a parameter at a value")
+        repeatable(added, "--free", "NAME", "estimate a parameter that is usually known")
+        repeatable(added, "--component", "C", 'of mixture-weights, such as "normal(0, 1)"')
+        added.add_argument("--seed", type=int, default=1, help="default 1")
+        added.add_argument("--json", action="store_true", help="print JSON")
+        return added
+
+    fit = command("fit", "fit a model to a column of numbers")
+    fit.set_defaults(command=_fit)
+    fit.add_argument("file", type=Path)
+    for name, help in _TABLE_OPTIONS.items():
+        fit.add_argument(f"--{name}", type=int if name == "header" else str, help=help)
+    repeatable(fit, "--target", "T", "also estimate this formula in the parameters")
+    fit.add_argument("--level", type=float, default=0.95, help="of the intervals; default 0.95")
+    fit.add_argument("--bootstrap", type=int, metavar="R", help="add intervals from R refits")
+
+    simulate = command("simulate", "compare estimators on simulated samples")
+    simulate.set_defaults(command=_simulate)
+    repeatable(simulate, "--true", "NAME=VALUE", "a true value; by default the window's")
+    simulate.add_argument("--n", type=int, required=True, help="the sample size")
+    simulate.add_argument("--replicates", type=int, default=10_000, help="default 10000")
+    simulate.add_argument("--target", help="a formula in the parameters; default the first free")
+    repeatable(simulate, "--estimator", "E", "mle (the default), moments, or a formula in x")
+    return parser, list(commands.choices)

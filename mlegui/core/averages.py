@@ -1,0 +1,123 @@
+"""From one observation's log-density to its mean over a sample, with derivatives.
+
+Whatever does not involve the parameters is averaged once, ahead of them: those averages are
+the sufficient statistics, and where nothing else remains, ℓ costs the same for any n.
+"""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import sympy
+
+from mlegui.core.samples import average
+from mlegui.core.types import Array
+from mlegui.formula.program import Program
+from mlegui.formula.symbolic import Expr, logarithm, symbol
+from mlegui.formula.syntax import Tree
+
+_X, _WEIGHTS = symbol("x"), sympy.Dummy("weights")
+
+
+class Mean(sympy.Function):
+    """Arguments (term, weights)."""
+
+
+class Variance(sympy.Function):
+    """Arguments (term, weights); divisor n."""
+
+
+class Times(sympy.Function):
+    """Arguments (coefficient, average): a product in which 0 · log 0 is 0."""
+
+
+def _mean(terms: Array, weights: Array | None) -> Any:
+    means = average(terms, weights)
+    return means[0] if len(means) == 1 else means[:, None]  # scalars are ten times faster
+
+
+def _variance(terms: Array, weights: Array | None) -> Any:
+    deviations = terms - _mean(terms, weights)
+    return _mean(deviations * deviations, weights) - _mean(deviations, weights) ** 2
+
+
+def _times(coefficient: Any, mean: Any) -> Any:
+    if isinstance(mean, np.ndarray):
+        return np.where(mean == 0, 0.0, coefficient * mean)
+    return coefficient * mean if mean != 0 else mean
+
+
+_FUNCTIONS = {Mean: _mean, Variance: _variance, Times: _times}
+
+
+def mean_of(term: Expr) -> Expr:
+    """The sample mean of `term`, with the parameters moved outside the averaging where they can."""
+    if not term.has(_X):
+        return term
+    if term.free_symbols == {_X}:
+        return Mean(term, _WEIGHTS)
+    if term.is_Add:
+        return sympy.Add(*map(mean_of, term.args))
+    coefficient, varying = term.as_independent(_X, as_Add=False)
+    if coefficient.is_number and coefficient != 1:
+        return coefficient * mean_of(varying)
+    if coefficient != 1:
+        return Times(coefficient, mean_of(varying))
+    if term.is_Pow and term.exp == 2 and term.base.is_Add:
+        shift, data = term.base.as_independent(_X, as_Add=True)
+        if data.free_symbols == {_X}:  # centred, or tightly packed values would cancel
+            return Variance(data, _WEIGHTS) + (Mean(data, _WEIGHTS) + shift) ** 2
+    if isinstance(term, sympy.Piecewise) and len(term.args) == 2:
+        (yes, test), (no, _) = term.args
+        if test.free_symbols == {_X} and (pieces := _mean_of_pieces(test, yes, no)) is not None:
+            return pieces
+    return Mean(term, _WEIGHTS)
+
+
+def _mean_of_pieces(test: Expr, yes: Expr, no: Expr) -> Expr | None:
+    """Only where each piece is a sum of (function of θ) · (function of x)."""
+    total = sympy.S.Zero
+    for piece, holds in ((yes, test), (no, ~test)):
+        for term in sympy.Add.make_args(piece) if piece != 0 else ():
+            coefficient, data = term.as_independent(_X, as_Add=False)
+            if data.free_symbols - {_X}:
+                return None
+            total += Times(coefficient, Mean(sympy.Piecewise((data, holds), (0, True)), _WEIGHTS))
+    return total
+
+
+class Averages:
+    """The log of a density, and its derivatives, as programs for a sample or for single values."""
+
+    def __init__(self, density: Tree, names: Sequence[str], smooth: Sequence[int]) -> None:
+        self._theta = [symbol(name) for name in names]
+        terms: dict[tuple[int, ...], Expr] = {(): logarithm(density, "x")}
+        for i in smooth:
+            terms[i,] = terms[()].diff(self._theta[i])
+        for i, j in itertools.combinations_with_replacement(smooth, 2):
+            terms[i, j] = terms[i,].diff(self._theta[j])
+        self._means = {key: mean_of(term) for key, term in terms.items()}
+        averages = set().union(*(mean.atoms(Mean, Variance) for mean in self._means.values()))
+        fixed = [term for term in averages if term.free_symbols == {_X, _WEIGHTS}]
+        self._statistics = sorted(fixed, key=sympy.default_sort_key)
+        self.sufficient = len(fixed) == len(averages)
+        self.statistics = Program(self._statistics, [_X, _WEIGHTS], _FUNCTIONS)
+        self._programs: dict[Any, Program] = {}
+
+    def over_sample(self, keys: tuple[tuple[int, ...], ...]) -> Program:
+        """Takes x, weights, θ and the statistics. A key lists what to differentiate by."""
+        if keys not in self._programs:
+            inputs = [_X, _WEIGHTS, *self._theta, *self._statistics]
+            self._programs[keys] = Program([self._means[key] for key in keys], inputs, _FUNCTIONS)
+        return self._programs[keys]
+
+    def pointwise(self, keys: tuple[tuple[int, ...], ...]) -> Program:
+        """Takes x and θ: each value is a sample of one."""
+        if (keys, "pointwise") not in self._programs:
+            terms = [
+                self._means[key].replace(Mean, lambda term, _: term).replace(Variance, lambda *_: 0)
+                for key in keys
+            ]
+            self._programs[keys, "pointwise"] = Program(terms, [_X, *self._theta], _FUNCTIONS)
+        return self._programs[keys, "pointwise"]

@@ -1,0 +1,147 @@
+"""The maximum likelihood fit of a batch of samples. One fit is a batch of one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlegui.core.climb import Peaks, climb
+from mlegui.core.likelihood import Likelihood
+from mlegui.core.model import Model
+from mlegui.core.samples import Samples
+from mlegui.core.types import Array, Mask, Status, Values
+from mlegui.errors import Refusal
+
+_SKETCH_ERROR = 1e-3  # for each observation: peaks this close on a sketch may swap places
+
+
+@dataclass(frozen=True, eq=False)
+class Fits:
+    theta: Array  # nan where there is no estimate
+    status: Array
+    tied: Values = False  # another θ is just as likely
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The fit of one sample."""
+
+    model: Model
+    likelihood: Likelihood
+    theta: Array  # one value for each parameter
+    loglik: float
+    boundary: tuple[int, ...]  # the parameters whose estimates lie on an edge
+    remarks: tuple[str, ...]
+
+
+@np.errstate(all="ignore")
+def maximise(likelihood: Likelihood, model: Model, near: Array | None = None) -> Fits:
+    """With a lone sample and arrays for known values, there is one fit for each value.
+
+    `near` is a θ to search from, besides the family's own starts.
+    """
+    family, samples = model.family, likelihood.samples
+    blocked: Values = False
+    for where, _ in family.obstacles(samples, *model.known):
+        blocked = blocked | where
+    tied: Values = False
+    solved = family.solve(samples, *model.known) if model.free else model.known
+    if solved is not None:
+        theta = model.complete(solved, samples.count)
+    else:
+        starts = [model.complete(s, samples.count) for s in family.starts(samples, *model.known)]
+        starts += [] if near is None else [near]
+        theta, tied = highest_peak(likelihood, model, np.where(blocked, np.nan, starts))
+    return classify(model, np.where(blocked | ~family.admits(theta), np.nan, theta), tied)
+
+
+def classify(model: Model, theta: Array, tied: Values = False) -> Fits:
+    failed = np.isnan(theta).any(axis=0)
+    status = np.where(_on_edge(model, theta).any(axis=0), Status.BOUNDARY, Status.OK)
+    return Fits(np.where(failed, np.nan, theta), np.where(failed, Status.FAILED, status), tied)
+
+
+def highest_peak(likelihood: Likelihood, model: Model, starts: Array) -> tuple[Array, Mask]:
+    """Climb from starts of shape (start, parameter, batch). Also says where two peaks tie."""
+    theta, value = _climb_all(likelihood.sketch, model, starts)
+    if likelihood.sketch is not likelihood:
+        level = np.round(value, 3)
+        repeated = np.array([(level[:k] == level[k]).any(axis=0) for k in range(len(level))])
+        hopeful = (value > value.max(axis=0) - _SKETCH_ERROR * likelihood.n) & ~repeated
+        theta, value = _climb_all(likelihood, model, np.where(hopeful[:, None], theta, np.nan))
+    if model.family.relabel and len(model.free) == len(model.known):
+        theta = np.array(model.family.relabel(*theta.swapaxes(0, 1))).swapaxes(0, 1)
+    if len(starts) == 1:
+        return np.where(value[0] > -np.inf, theta[0], np.nan), np.zeros(value.shape[1], bool)
+    # The first of equal peaks, so that rounding does not choose between them.
+    level = value >= value.max(axis=0) - 1e-9
+    best = np.take_along_axis(theta, level.argmax(axis=0)[None, None], axis=0)[0]
+    spread = np.ptp(np.nan_to_num(starts, nan=best), axis=0) + 1e-9 * np.abs(best)
+    apart = (np.abs(theta - best) > 0.01 * spread)[:, list(model.free)].any(axis=1)
+    return np.where(value.max(axis=0) > -np.inf, best, np.nan), (level & apart).any(axis=0)
+
+
+def _climb_all(likelihood: Likelihood, model: Model, starts: Array) -> Peaks:
+    theta, value = starts.copy(), np.full(starts[:, 0].shape, -np.inf)
+    which, rows = np.nonzero(~np.isnan(starts).any(axis=1))
+    if len(rows):
+        peaks = climb(likelihood, model, np.ascontiguousarray(starts[which, :, rows].T), rows)
+        theta[which, :, rows], value[which, rows] = peaks.theta.T, peaks.value
+    return Peaks(theta, value)
+
+
+def _on_edge(model: Model, theta: Array) -> Mask:
+    reached = np.zeros(theta.shape, dtype=bool)
+    for i in model.free:
+        for edge in model.family.parameters[i].domain.edges:
+            reached[i] |= theta[i] == edge
+    return reached
+
+
+@np.errstate(all="ignore")
+def fit_sample(model: Model, x: Array) -> Fit:
+    """Fit one sample, or refuse with the reason why it has no estimate."""
+    model.check_free()
+    model.check_data(x)
+    family, samples = model.family, Samples(x)
+    for where, why in family.obstacles(samples, *model.known):
+        if np.any(where):
+            raise Refusal(f"There is no maximum likelihood estimate: {why}.")
+    likelihood = Likelihood(family, samples)
+    fits = maximise(likelihood, model)
+    loglik = float(likelihood(fits.theta)[0])
+    if not np.isfinite(loglik):
+        raise Refusal(f"No maximum likelihood estimate was found: {_why_not(model)}.")
+    theta = fits.theta[:, 0]
+    boundary = tuple(np.flatnonzero(_on_edge(model, fits.theta)).tolist())
+    remarks = [_edge_remark(model, i, theta[i]) for i in boundary]
+    remarks += [_corner_remark(model, i) for i in model.free]
+    remarks.append(family.remark(samples, *model.known))
+    if np.any(fits.tied):
+        remarks.append("The estimate is not unique: another peak of ℓ is just as high.")
+    return Fit(model, likelihood, theta, loglik, boundary, tuple(filter(None, remarks)))
+
+
+def _why_not(model: Model) -> str:
+    if model.family.collapsed:
+        return (
+            "from every start the fit collapses onto one or a few values, where ℓ grows "
+            "without bound. These data have too few distinct values for this model"
+        )
+    if model.known_values:
+        return "with these known values, the data are impossible or lie too far out to compute"
+    return "these values are too large, too small or too far apart to compute with"
+
+
+def _edge_remark(model: Model, index: int, edge: float) -> str | None:
+    parameter = model.family.parameters[index]
+    where = f"{parameter.name} → ∞" if edge == np.inf else f"{parameter.name} = {edge:g}"
+    return f"{where}: {parameter.at_edge.get(edge, 'the peak is on the edge of its range')}."
+
+
+def _corner_remark(model: Model, index: int) -> str | None:
+    parameter = model.family.parameters[index]
+    if parameter.domain.integer:
+        return f"{parameter.name} is a whole number: ℓ has a discrete maximum, with no slope."
+    if model.irregularity(index):
+        return f"ℓ peaks at a cliff: {parameter.name} cannot move past the data."
+    return None

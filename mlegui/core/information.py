@@ -1,0 +1,98 @@
+"""Fisher information, standard errors and the Cramér–Rao bound. Each is a value or a reason."""
+
+import numpy as np
+
+from mlegui.core.density import derivative_keys
+from mlegui.core.fit import Fit
+from mlegui.core.likelihood import hessian_rows
+from mlegui.core.model import Model
+from mlegui.core.quadrature import nodes
+from mlegui.core.targets import Target
+from mlegui.core.types import Array, Reason, Theta
+
+_FLAT = Reason("the data cannot tell the free parameters apart here")
+
+
+@np.errstate(all="ignore")
+def expected_information(model: Model, theta: Theta) -> Array | Reason:
+    """The information in one observation, over the free parameters."""
+    family, size = model.family, len(model.free)
+    for i in model.free:
+        parameter = family.parameters[i]
+        if reason := model.irregularity(i):
+            return reason
+        if theta[i] in parameter.domain.edges:
+            return Reason(f"{parameter.symbol} is on the edge of its range")
+    x, weights = nodes(family, theta)
+    terms = family.log_density.pointwise(x, np.array(theta), derivative_keys(model.free, 2))
+    rows = np.array(np.broadcast_arrays(*terms, x))
+    if model.smooth != model.free:  # at a kink only the variance of the score is the information
+        scores = rows[1 : 1 + size]
+        crossed = (scores * weights) @ scores.T
+        return crossed / np.outer(*[np.sqrt(_off_the_kink(scores, weights))] * 2)
+    return -(rows[hessian_rows(size)] * weights).sum(axis=-1)
+
+
+def _off_the_kink(scores: Array, weights: Array) -> Array:
+    """The weight of the nodes at which each score exists: a node can fall on the kink itself."""
+    return ((scores != 0) * weights).sum(axis=1)
+
+
+@np.errstate(all="ignore")
+def invert(model: Model, information: Array) -> Array | Reason:
+    """Information as covariance."""
+    ways = model.directions
+    reduced = ways.T @ information @ ways
+    units = np.sqrt(np.diag(reduced))
+    scaled = reduced / units / units[:, None]
+    if not np.isfinite(scaled).all() or np.linalg.eigvalsh(scaled).min(initial=1) < 1e-13:
+        return _FLAT
+    return ways @ (np.linalg.inv(scaled) / units / units[:, None]) @ ways.T
+
+
+def cramer_rao_bound(model: Model, theta: Theta, target: Target, n: int) -> float | Reason:
+    """The least variance that an unbiased estimator of the target can have, from n values."""
+    information = expected_information(model, theta)
+    if isinstance(information, Reason):
+        return information
+    return _variance(target, np.array(theta), model.free, invert(model, n * information))
+
+
+def interior(fit: Fit) -> Model:
+    """The fit's model, with parameters that are irregular or on an edge held at their estimates."""
+    model = fit.model
+    held = (i for i in model.free if i not in model.smooth or i in fit.boundary)
+    return model.holding({i: fit.theta[i] for i in held})
+
+
+def observed_covariance(fit: Fit) -> Array | Reason:
+    """The inverse of ℓ's curvature at its peak, over the free parameters of `interior(fit)`."""
+    model = interior(fit)
+    return invert(model, -fit.likelihood.local(fit.theta[:, None], model.free).hessian[..., 0])
+
+
+def standard_error(fit: Fit, target: Target) -> float | Reason:
+    """From the observed information, by the delta method."""
+    integers = (i for i in fit.model.free if fit.model.family.parameters[i].domain.integer)
+    for i in (*target.depends_on(fit.model), *integers):
+        symbol = fit.model.family.parameters[i].symbol
+        if i in fit.boundary:
+            return Reason(f"the estimate of {symbol} is on the edge of its range")
+        if i not in fit.model.smooth:
+            return fit.model.irregularity(i) or Reason(f"ℓ has a corner in {symbol}, not a curve")
+    variance = _variance(target, fit.theta, interior(fit).free, observed_covariance(fit))
+    return variance if isinstance(variance, Reason) else float(np.sqrt(variance))
+
+
+@np.errstate(all="ignore")
+def _variance(
+    target: Target, theta: Array, free: tuple[int, ...], covariance: Array | Reason
+) -> float | Reason:
+    if isinstance(covariance, Reason):
+        return covariance
+    local = target.local(theta[:, None], free)
+    gradient = local.gradient[:, 0]
+    variance = float(gradient @ covariance @ gradient)
+    if not np.isfinite([variance, local.value[0]]).all():
+        return Reason("the target has no finite value and slope here")
+    return max(variance, 0.0)

@@ -1,0 +1,105 @@
+"""The log-likelihood ℓ of a batch of samples, with its gradient and Hessian."""
+
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mlegui.core.density import Keys, Summary, derivative_keys
+from mlegui.core.family import Family
+from mlegui.core.pacing import checkpoint
+from mlegui.core.samples import Samples
+from mlegui.core.types import Array, Indices, Mask
+
+_CHUNK = 2**15  # values worked on at once: few enough to stay in the processor's cache
+_SKETCH = 2000  # bins in the sketch of a large sample
+
+
+class Local(NamedTuple):
+    """A function near some points. Shapes: (batch,), (free, batch) and (free, free, batch)."""
+
+    value: Array
+    gradient: Array
+    hessian: Array
+
+
+class Likelihood:
+    """Column j of θ goes with sample `rows[j]`, or else sample j. A lone sample serves every θ."""
+
+    def __init__(
+        self, family: Family, samples: Samples, table: tuple[Array, Array] | None = None
+    ) -> None:
+        """`table` stands for a lone sample: values, and the share of the sample at each."""
+        self.family, self.samples, self.n = family, samples, samples.n
+        if table is None and family.discrete and samples.count == 1 and samples.n > 100:
+            values, counts = np.unique(samples.values, return_counts=True)
+            table = values, counts / samples.n
+        self._x = samples.values if table is None else table[0][None]
+        self._weights = None if table is None else table[1]
+
+    @cached_property
+    def _summary(self) -> Summary:
+        with np.errstate(all="ignore"):
+            return self.family.log_density.summarise(self._x, self._weights)
+
+    @cached_property
+    def cost(self) -> int:
+        """How many numbers are read for each value of ℓ: few, given sufficient statistics."""
+        return max(1, *(part.shape[-1] for part in self._summary))
+
+    @cached_property
+    def sketch(self) -> "Likelihood":
+        """A close and cheap stand-in for a lone large sample, to find the way with."""
+        if self.samples.count > 1 or self.cost <= 2 * _SKETCH:
+            return self
+        # Bins narrow towards the ends, so that each outlier keeps its own.
+        ranks = self.n * (1 - np.cos(np.linspace(0, np.pi, _SKETCH + 1))) / 2
+        edges = np.unique(np.round(ranks).astype(np.intp))
+        counts = np.diff(edges)
+        middles = self.samples.sorted[0, edges[:-1] + counts // 2]
+        return Likelihood(self.family, self.samples, (middles, counts / self.n))
+
+    def __call__(self, theta: Array, rows: Indices | None = None) -> Array:
+        """ℓ; −∞ where θ is outside its domain, or rules out an observation."""
+        return self._totals(theta, rows, ((),))[0]
+
+    def local(self, theta: Array, free: tuple[int, ...], rows: Indices | None = None) -> Local:
+        totals = self._totals(theta, rows, derivative_keys(free, 2))
+        return Local(totals[0], totals[1 : 1 + len(free)], totals[hessian_rows(len(free))])
+
+    def score(self, theta: Array, free: tuple[int, ...]) -> tuple[Array, Array]:
+        """ℓ and its gradient."""
+        totals = self._totals(theta, None, derivative_keys(free, 1))
+        return totals[0], totals[1:]
+
+    @np.errstate(all="ignore")
+    def _totals(self, theta: Array, rows: Indices | None, keys: Keys) -> Array:
+        density, lone = self.family.log_density, self.samples.count == 1
+        totals = np.empty((len(keys), theta.shape[1]))
+        width = max(1, _CHUNK // self.cost)
+        for first in range(0, theta.shape[1], width):
+            checkpoint()
+            part = slice(first, first + width)
+            chosen = slice(None) if lone else part if rows is None else rows[part]
+            summary = tuple(array[chosen] for array in self._summary)
+            totals[:, part] = density.average(summary, self._weights, theta[:, part], keys)
+        totals *= self.n
+        totals[0, ~self._possible(theta, None if lone else rows, totals[0])] = -np.inf
+        return totals
+
+    def _possible(self, theta: Array, rows: Indices | None, values: Array) -> Mask:
+        columns = theta[:, 0] if theta.shape[1] == 1 else theta  # scalars are faster
+        possible = self.family.admits(columns) & (values < np.inf)
+        if self.family.bounds.parameters:
+            chosen = slice(None) if rows is None else rows
+            least, most = self.samples.min[chosen], self.samples.max[chosen]
+            possible &= self.family.support_at(columns).spans(least, most)
+        return possible
+
+
+@cache
+def hessian_rows(size: int) -> Indices:
+    """Where each entry of the Hessian stands among `derivative_keys`."""
+    keys = derivative_keys(tuple(range(size)), 2)
+    rows = [[keys.index((min(i, j), max(i, j))) for j in range(size)] for i in range(size)]
+    return np.array(rows, dtype=np.intp).reshape(size, size)

@@ -1,0 +1,132 @@
+"""A family with some of its parameters held known: what every algorithm works on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mlegui.core.family import Family
+from mlegui.core.types import Array, Reason, Theta, Values
+from mlegui.errors import Refusal
+
+_NAMED_VALUES = 5
+
+
+@dataclass(frozen=True)
+class Model:
+    family: Family
+    known: tuple[Values | None, ...]  # for each parameter its value, or None if it is free
+
+    @classmethod
+    def of(cls, family: Family, known: Mapping[str, float]) -> "Model":
+        return cls(family, tuple(known.get(name) for name in family.names))
+
+    @cached_property
+    def free(self) -> tuple[int, ...]:
+        return tuple(i for i, value in enumerate(self.known) if value is None)
+
+    @property
+    def dimension(self) -> int:
+        """How many numbers there are to choose: weights that total 1 leave one fewer."""
+        return max(len(self.free) - self.family.simplex, 0)
+
+    @property
+    def directions(self) -> Array:
+        """Columns span the ways that the free parameters can move: weights keep their total."""
+        ways = np.eye(len(self.free))
+        return ways[:, :-1] - ways[:, -1:] if self.family.simplex else ways
+
+    @property
+    def known_values(self) -> dict[str, Values]:
+        return {name: v for name, v in self.family.named(self.known).items() if v is not None}
+
+    def holding(self, values: Mapping[int, Values]) -> "Model":
+        return Model(self.family, tuple(values.get(i, old) for i, old in enumerate(self.known)))
+
+    def complete(self, theta: Theta, count: int = 1) -> Array:
+        """θ as an array with at least `count` columns, and the known values in their places."""
+        rows = [v if known is None else known for v, known in zip(theta, self.known, strict=True)]
+        filled = np.empty((len(rows), max(count, *map(np.size, rows))))
+        for i, row in enumerate(rows):
+            filled[i] = row
+        return filled
+
+    @np.errstate(all="ignore")
+    def moved(self, theta: Array, values: Mapping[int, Values]) -> Array:
+        """θ with some values changed. Other free weights share what is left, in proportion."""
+        theta = self.holding(values).complete(theta, theta.shape[1] if theta.ndim > 1 else 1)
+        others = [i for i in self.free if i not in values]
+        if self.family.simplex and others:
+            total = theta[others].sum(axis=0)
+            left = 1 - np.delete(theta, others, axis=0).sum(axis=0)
+            left = np.where(np.abs(left) < 1e-14, 0.0, left)
+            theta[others] = left * np.where(total > 0, theta[others] / total, 1 / len(others))
+        return theta
+
+    def inside(self, theta: Array) -> Array:
+        """θ with free parameters that lie on an edge moved a little way in, to search from."""
+        for i in self.free:
+            domain = self.family.parameters[i].domain
+            for edge in domain.edges:
+                near = domain.from_line(-4.0 if edge == domain.low else 4.0)
+                theta = np.where(theta[i] == edge, self.moved(theta, {i: near}), theta)
+        return theta
+
+    def irregularity(self, index: int) -> Reason | None:
+        """Why the theory of smooth likelihoods does not cover a parameter, if it does not."""
+        parameter = self.family.parameters[index]
+        if parameter.name in self.family.bounds.parameters:
+            return Reason(f"the support depends on {parameter.symbol}")
+        if parameter.domain.integer:
+            return Reason(f"{parameter.symbol} is a whole number")
+        return None
+
+    @cached_property
+    def smooth(self) -> tuple[int, ...]:
+        """The free parameters in which ℓ has a slope and a curvature at its peak."""
+        kinks, names = self.family.log_density.kinks, self.family.names
+        return tuple(i for i in self.free if not self.irregularity(i) and names[i] not in kinks)
+
+    def ordered(self, theta: Theta) -> tuple[float, ...]:
+        """θ with a mixture's components labelled as its fit would label them."""
+        if self.family.relabel and not self.known_values:
+            theta = self.family.relabel(*theta)
+        return tuple(map(float, theta))
+
+    def check_free(self) -> None:
+        if not self.dimension:
+            raise Refusal("Every parameter is known, so there is nothing to estimate.")
+
+    def check_values(self, values: Mapping[str, float]) -> None:
+        """Refuse values that these parameters cannot take."""
+        for parameter in self.family.parameters:
+            value = values.get(parameter.name)
+            if value is not None and not parameter.domain.contains(value):
+                raise Refusal(f"{parameter.name} must be {parameter.domain}, not {value:.12g}.")
+        if self.family.simplex:
+            total = sum(values.values())
+            if total > 1 + 1e-9 or (len(values) == len(self.known) and total < 1 - 1e-9):
+                raise Refusal(f"The weights must total 1, not {total:.12g}.")
+
+    def check_data(self, x: Array) -> None:
+        """Refuse values that no choice of the free parameters allows, and name them."""
+        parameters = self.family.parameters
+        # The support is at its widest with the free parameters at one end or the other.
+        ends = [
+            self.complete([getattr(p.domain, end) for p in parameters]) for end in ("low", "high")
+        ]
+        supports = [self.family.support_at(theta[:, 0]) for theta in ends]
+        widest = max(supports, key=lambda support: (-support.low, support.high))
+        outside = ~widest.contains(x)
+        if count := int(outside.sum()):
+            distinct = np.unique(x[outside])
+            listed = ", ".join(f"{value:.12g}" for value in distinct[:_NAMED_VALUES])
+            more = " and others" if len(distinct) > _NAMED_VALUES else ""
+            held = [name for name in self.known_values if name in self.family.bounds.parameters]
+            given = "".join(f" with {name} = {self.known_values[name]:.12g}" for name in held)
+            raise Refusal(
+                f"In the {self.family.title} model{given}, every value must be {widest}. "
+                f"{count:,} of these {len(x):,} {'is' if count == 1 else 'are'} not: "
+                f"{listed}{more}."
+            )

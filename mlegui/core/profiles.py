@@ -1,0 +1,96 @@
+"""Profile likelihoods: the highest ℓ that is possible with something held."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlegui.core.climb import Peaks, climb
+from mlegui.core.fit import Fit, highest_peak, maximise
+from mlegui.core.likelihood import Likelihood, Local
+from mlegui.core.samples import Samples
+from mlegui.core.targets import Target
+from mlegui.core.types import Array, Indices
+
+_VALUES_AT_ONCE = 2**20
+_STIFFNESS = 50.0  # against ℓ's own curvature of about 1, in standard errors
+
+
+@np.errstate(all="ignore")
+def profile(
+    fit: Fit,
+    held: Mapping[int, Array],
+    near: Array | None = None,
+    likelihood: Likelihood | None = None,
+) -> Peaks:
+    """The best θ for each of a row of held values. `near` is a θ to search from."""
+    likelihood = likelihood or fit.likelihood
+    family, count = fit.model.family, max(map(len, held.values()))
+    starts = fit.model.moved(fit.theta if near is None else near, held)
+    # Fresh starts find other peaks. But a mixture's would swap its labels, and a surface or
+    # a large sample cannot afford them: these follow the fit's own branch.
+    follow = family.relabel or len(held) > 1 or fit.likelihood.sketch is not fit.likelihood
+    width = max(1, _VALUES_AT_ONCE // likelihood.n)
+    theta = np.empty_like(starts)
+    for first in range(0, count, width):
+        part = slice(first, first + width)
+        model = fit.model.holding({i: values[part] for i, values in held.items()})
+        if not model.dimension:
+            theta[:, part] = starts[:, part]
+        elif follow and family.solve(likelihood.samples, *model.known) is None:
+            theta[:, part] = highest_peak(likelihood, model, model.inside(starts[:, part])[None])[0]
+        else:
+            theta[:, part] = maximise(likelihood, model, starts[:, part]).theta
+    return Peaks(theta, likelihood(theta))
+
+
+@dataclass(frozen=True, eq=False)
+class _Tethered:
+    """ℓ less a spring that pulls the target towards an anchor.
+
+    Wherever the spring lets θ settle, no θ with the same τ has a higher ℓ: the point lies
+    exactly on τ's profile. Anchors count in asinh of standard errors, which tames long tails.
+    """
+
+    likelihood: Likelihood
+    samples: Samples
+    target: Target
+    centre: float
+    unit: float
+    anchors: Array
+
+    def _stretch(self, tau: Array, rows: Indices | None) -> tuple[Array, Array]:
+        z = (tau - self.centre) / self.unit
+        return z, np.arcsinh(z) - self.anchors[rows]
+
+    def __call__(self, theta: Array, rows: Indices | None = None) -> Array:
+        stretch = self._stretch(self.target(theta), rows)[1]
+        value = self.likelihood(theta) - _STIFFNESS * stretch * stretch / 2
+        return np.where(np.isnan(value), -np.inf, value)
+
+    def local(self, theta: Array, free: tuple[int, ...], rows: Indices | None = None) -> Local:
+        own, tau = self.likelihood.local(theta, free), self.target.local(theta, free)
+        z, stretch = self._stretch(tau.value, rows)
+        slope = 1 / (self.unit * np.hypot(1, z))
+        pull = slope * tau.gradient
+        outer = pull * pull[:, None]
+        bend = slope * tau.hessian - outer * z / np.hypot(1, z)
+        return Local(
+            own.value - _STIFFNESS * stretch * stretch / 2,
+            own.gradient - _STIFFNESS * stretch * pull,
+            own.hessian - _STIFFNESS * (outer + stretch * bend),
+        )
+
+
+@np.errstate(all="ignore")
+def target_profile(
+    fit: Fit, target: Target, unit: float, anchors: Array, near: Array | None = None
+) -> Peaks:
+    """Points on the profile of a target, near τ̂ + unit · sinh(anchor). ℓ must be smooth."""
+    likelihood, centre = fit.likelihood, float(target(fit.theta))
+    starts = fit.model.inside(fit.model.complete(fit.theta if near is None else near, len(anchors)))
+    for stage in dict.fromkeys((likelihood.sketch, likelihood)):
+        tethered = _Tethered(stage, likelihood.samples, target, centre, unit, anchors)
+        theta, value = climb(tethered, fit.model, starts, np.arange(len(anchors)))
+        starts = fit.model.inside(theta)
+    return Peaks(theta, np.where(value > -np.inf, likelihood(theta), -np.inf))

@@ -1,0 +1,36 @@
+"""Expectations under a model, as weighted sums."""
+
+import numpy as np
+from scipy.special import expit
+
+from mlegui.core.family import Family
+from mlegui.core.types import Array, Theta
+
+_FAR = 1e-15  # the probability left out in each tail
+_MAX_TERMS = 50_000  # beyond this many integers, a sum is as good as an integral
+
+# The tanh-sinh rule on the probability scale, which suits any tail or pole.
+_T = np.linspace(-3.1, 3.1, 249)
+_LEVELS = expit(np.pi * np.sinh(_T))
+_SHARES = np.cosh(_T) * _LEVELS * _LEVELS[::-1]
+_GAUSS = np.polynomial.legendre.leggauss(6)
+
+
+def nodes(family: Family, theta: Theta) -> tuple[Array, Array]:
+    """Values and weights such that E f(X) is the weighted sum of f(value)."""
+    if family.discrete:
+        low, high = family.value_at(np.array([_FAR, 1 - _FAR]), theta)
+        if high - low < _MAX_TERMS:
+            x = np.arange(low, high + 1)
+            return _normalised(x, np.exp(family.log_pdf(x, theta)))
+    elif family.landmarks:
+        # A mixture's quantile function jumps between components: integrate over x instead.
+        edges = np.unique(family.landmarks(expit(np.linspace(-30, 30, 61)), *theta))
+        halves = np.diff(edges)[:, None] / 2
+        x = (edges[:-1, None] + halves * (1 + _GAUSS[0])).ravel()
+        return _normalised(x, (halves * _GAUSS[1]).ravel() * np.exp(family.log_pdf(x, theta)))
+    return _normalised(family.value_at(_LEVELS, theta), _SHARES)
+
+
+def _normalised(x: Array, weights: Array) -> tuple[Array, Array]:
+    return x[weights > 0], weights[weights > 0] / weights.sum()

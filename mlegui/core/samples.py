@@ -1,0 +1,74 @@
+"""A batch of samples, with the summaries that fits and estimators share."""
+
+from functools import cached_property
+
+import numpy as np
+
+from mlegui.core.types import Array, Values
+
+
+def average(terms: Values, weights: Array | None) -> Values:
+    """The mean along the last axis. `weights`, if any, total 1."""
+    if weights is None:
+        return np.add.reduce(terms, axis=-1) / terms.shape[-1]
+    return np.add.reduce(terms * weights, axis=-1)
+
+
+def column(values: Values) -> Array:
+    """One value for each sample, shaped to broadcast against the observations."""
+    return np.asarray(values)[..., None]
+
+
+class Samples:
+    """`values` has a row for each sample. Each summary is worked out once, on first use."""
+
+    def __init__(self, values: Array) -> None:
+        self.values = np.atleast_2d(values)
+        self.count, self.n = self.values.shape
+
+    @cached_property
+    def sorted(self) -> Array:
+        return np.sort(self.values, axis=1)
+
+    @cached_property
+    def min(self) -> Array:
+        return self.sorted[:, 0] if "sorted" in vars(self) else self.values.min(axis=1)
+
+    @cached_property
+    def max(self) -> Array:
+        return self.sorted[:, -1] if "sorted" in vars(self) else self.values.max(axis=1)
+
+    @cached_property
+    def mean(self) -> Array:
+        return average(self.values, None)
+
+    @cached_property
+    def variance(self) -> Array:
+        """With divisor n."""
+        deviations = self.values - column(self.mean)
+        drift = average(deviations, None)  # the rounding error in the mean
+        return np.maximum(average(deviations * deviations, None) - drift * drift, 0)
+
+    @cached_property
+    def logs(self) -> "Samples":
+        return Samples(np.log(self.values))
+
+    @property
+    def median(self) -> Array:
+        return self.quantile(0.5)
+
+    @cached_property
+    def width(self) -> Array:
+        """The interquartile range, or where ties make that 0, the range over n."""
+        width = self.quantile(0.75) - self.quantile(0.25)
+        return np.where(width > 0, width, (self.max - self.min) / self.n)
+
+    def square_about(self, centre: Values) -> Array:
+        """The mean squared distance from `centre`."""
+        return self.variance + np.square(self.mean - centre)
+
+    def quantile(self, p: float) -> Array:
+        """Interpolated between order statistics, as R and numpy do by default."""
+        index, share = divmod(p * (self.n - 1), 1)
+        below = self.sorted[:, int(index)]
+        return below + share * (self.sorted[:, int(index) + 1] - below) if share else below

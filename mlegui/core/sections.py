@@ -1,0 +1,96 @@
+"""Sections through ℓ: a curve or a surface, as a slice or as a profile."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlegui.core.fit import Fit
+from mlegui.core.profiles import profile
+from mlegui.core.scales import Frame
+from mlegui.core.types import Array
+
+FRAMED_FALL = 6.0  # a section's frame holds every θ whose ℓ is within this of the peak
+
+_FRAMED_UNITS = 4.5
+_MOST_STEMS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    axes: tuple[int, ...]  # one parameter or two
+    grid: tuple[Array, ...]  # for each axis, its value at every point
+    height: Array  # ℓ less its maximum
+    ranges: tuple[tuple[float, float], ...]  # for each axis, the part worth showing
+
+
+@np.errstate(all="ignore")
+def heights(fit: Fit, held: dict[int, Array], profiled: bool, exact: bool = True) -> Array:
+    """ℓ less its maximum. Other free parameters stay at the fit or, if `profiled`, are refitted."""
+    likelihood, peak = fit.likelihood if exact else fit.likelihood.sketch, fit.theta[:, None]
+    if profiled and fit.model.holding(held).dimension:
+        theta, values = profile(fit, held, likelihood=likelihood)
+    else:
+        theta = fit.model.moved(fit.theta, held)
+        values = likelihood(theta)
+    if fit.model.family.simplex:
+        values[np.abs(theta.sum(axis=0) - 1) > 1e-9] = -np.inf
+    if likelihood is fit.likelihood:
+        return values - fit.loglik
+    # Give the sketch the true slope at the fit: what error is left is of the second order.
+    free = tuple(i for i in fit.model.free if np.isfinite(fit.theta[i]) and i in fit.model.smooth)
+    (level, slope), (_, true_slope) = (
+        each.score(peak, free) for each in (likelihood, fit.likelihood)
+    )
+    tilt = (true_slope - slope) * (theta - peak)[list(free)]
+    return values - level + np.nan_to_num(tilt, posinf=0, neginf=0).sum(axis=0)
+
+
+def curve(
+    fit: Fit, index: int, frame: Frame, profiled: bool = False, exact: bool = True
+) -> Section:
+    """Dense about the peak, then ever sparser to far beyond any frame."""
+    far = np.geomspace(_FRAMED_UNITS, 1e5, 90)
+    [ruler], samples = frame.rulers, fit.likelihood.samples
+    values = [ruler.value(np.r_[-far, np.linspace(-1, 1, 121) * _FRAMED_UNITS, far])]
+    if ruler.domain.integer:
+        values.append(ruler.domain.project(fit.theta[index] + np.arange(-_MOST_STEMS, _MOST_STEMS)))
+    elif ruler.domain.unbounded and samples.n <= 100:  # corners and side peaks lie at the data
+        values += [samples.values[0], np.linspace(samples.min[0], samples.max[0], 100)]
+    elif fit.model.irregularity(index):  # both sides of the cliff
+        values.append(np.nextafter(fit.theta[index], [-np.inf, np.inf]))
+    grid = np.unique(np.r_[np.concatenate(values), fit.theta[index]])
+    grid = grid[np.isfinite(grid)]
+    return _section(frame, (index,), (grid,), heights(fit, {index: grid}, profiled, exact))
+
+
+def surface(
+    fit: Fit,
+    axes: tuple[int, ...],
+    frame: Frame,
+    side: int,
+    profiled: bool = False,
+    exact: bool = True,
+) -> Section:
+    """On a grid of `side` by `side` points (an odd number) that follows the ridge."""
+    t = np.linspace(-1, 1, side)
+    distances = 5.5 * t + 6 * t**5 + 60 * t**15
+    first, second = np.broadcast_arrays(*frame.values(distances[None, :], distances[:, None]))
+    if fit.model.family.simplex:
+        left = 1 - sum(fit.model.known_values.values())
+        first = np.minimum(first, left)
+        second = np.minimum(second, left - first)
+    height = heights(fit, {axes[0]: first.ravel(), axes[1]: second.ravel()}, profiled, exact)
+    return _section(frame, axes, (first, second), height.reshape(first.shape))
+
+
+def _section(
+    frame: Frame, axes: tuple[int, ...], grid: tuple[Array, ...], height: Array
+) -> Section:
+    ranges = []
+    for ruler, values in zip(frame.rulers, grid, strict=True):
+        high = values[height > -FRAMED_FALL]
+        peaks = values[height > -2] if ruler.domain.unbounded else high[:0]  # rival peaks too
+        limits = ruler.value(np.array([-_FRAMED_UNITS, _FRAMED_UNITS]))
+        inner = np.r_[np.clip(high, *limits), ruler.value(np.array([-0.7, 0.7])), peaks]
+        ranges.append((float(inner.min()), float(inner.max())))
+    return Section(axes, grid, height, tuple(ranges))

@@ -1,0 +1,28 @@
+"""Small types that the whole core shares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+Values = Any  # a number, or an array that broadcasts against the batch
+Theta = Sequence[Values] | Array  # a value for each parameter, in order
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Stands in for a quantity that does not exist, and says why."""
+
+    text: str
+
+
+class Status(IntEnum):
+    OK = 0
+    BOUNDARY = 1
+    FAILED = 2

@@ -1,0 +1,48 @@
+import numpy as np
+
+from mlegui.core.family import Family, Quantity
+from mlegui.core.samples import Samples, average, column
+from mlegui.core.types import Theta, Values
+from mlegui.families.shared import LOCATION_SCALE, REAL_LINE, given, no_spread
+
+SD_PER_SCALE = np.pi / np.sqrt(6)
+
+
+def best_location(x: Samples, scale: Values) -> Values:
+    weights = np.exp((column(x.min) - x.values) / column(scale))
+    return x.min - scale * np.log(average(weights, None))
+
+
+def start(x: Samples, location: Values | None) -> Theta:
+    """A scale near the best, and wide enough that no term of ℓ overflows."""
+    if location is not None:
+        return location, np.maximum(np.sqrt(x.square_about(location)), (location - x.min) / 3)
+    scale = np.sqrt(x.variance) / SD_PER_SCALE
+    return best_location(x, scale), scale
+
+
+def moments(x: Samples, location: Values | None, scale: Values | None) -> Theta:
+    if location is not None:
+        return location, (x.mean - location) / np.euler_gamma
+    scale = given(scale, np.sqrt(x.variance) / SD_PER_SCALE)
+    return x.mean - np.euler_gamma * scale, scale
+
+
+FAMILY = Family(
+    name="gumbel",
+    title="Gumbel (maxima)",
+    group=REAL_LINE,
+    parameters=LOCATION_SCALE,
+    density="1/scale * exp(-(x - location)/scale - exp(-(x - location)/scale))",
+    support="(-inf, inf)",
+    draw=lambda generator, size, location, scale: generator.gumbel(location, scale, size),
+    quantile=lambda p, location, scale: location - scale * np.log(-np.log(p)),
+    cdf=lambda x, location, scale: np.exp(-np.exp((location - x) / scale)),
+    solve=lambda x, location, scale: None if scale is None else (best_location(x, scale), scale),
+    starts=lambda x, location, scale: [start(x, location)],
+    obstacles=no_spread,
+    moments=moments,
+    mean=f"location + {np.euler_gamma}*scale",
+    variance="pi^2*scale^2/6",
+    quantities=(Quantity("100-period return level", "quantile(0.99)"),),
+)

@@ -1,0 +1,68 @@
+import numpy as np
+from scipy.special import betaincc, pdtr
+
+from mlegui.core.family import Family, Obstacles, Quantity
+from mlegui.core.parameter import NON_NEGATIVE, POSITIVE_OR_INFINITE, Parameter
+from mlegui.core.roots import count_quantile
+from mlegui.core.samples import Samples
+from mlegui.core.types import Array, Theta, Values
+from mlegui.families.shared import COUNTS, MEDIAN, all_zero, given
+
+_POISSON_LIKE = {np.inf: "these counts are no more spread than a Poisson's"}
+
+
+def cdf(x: Array, mean: float, size: float) -> Array:
+    return pdtr(x, mean) if size == np.inf else betaincc(x + 1, size, mean / (mean + size))
+
+
+def draw(
+    generator: np.random.Generator, count: tuple[int, int], mean: float, size: float
+) -> Values:
+    rates = mean if size == np.inf else generator.gamma(size, mean / size, count)
+    return generator.poisson(rates, count)
+
+
+def moments(x: Samples, mean: Values | None, size: Values | None) -> Theta:
+    mean = given(mean, x.mean)
+    excess = x.square_about(mean) - mean
+    return mean, given(size, np.where(excess > 1e-12 * mean, mean * mean / excess, np.inf))
+
+
+def starts(x: Samples, mean: Values | None, size: None) -> list[Theta]:
+    centre, matched = moments(x, mean, size)
+    if mean is None:  # ℓ then has one peak, at size = ∞ exactly when the moments put it there
+        return [(centre, np.minimum(matched, 1e9 * (1 + centre)))]
+    return [(mean, np.minimum(matched, 100 * (1 + mean))), (mean, 0.5)]
+
+
+def obstacles(x: Samples, mean: Values | None, size: Values | None) -> Obstacles:
+    return all_zero(x, "nothing can be said about the size") if size is None else ()
+
+
+FAMILY = Family(
+    name="negative-binomial",
+    title="Negative binomial",
+    group=COUNTS,
+    parameters=(
+        Parameter("mean", "μ", NON_NEGATIVE, 5, (0.2, 20), at_edge={0.0: "every count is 0"}),
+        Parameter("size", "r", POSITIVE_OR_INFINITE, 2, (0.2, 50), at_edge=_POISSON_LIKE),
+    ),
+    density="gamma(x + size)/(gamma(size)*factorial(x))"
+    " * (mean/(mean + size))^x * (1 + mean/size)^(-size)",
+    limit={"size": "mean^x * exp(-mean) / factorial(x)"},
+    support="0..inf",
+    draw=draw,
+    quantile=lambda p, mean, size: count_quantile(
+        p, lambda k: cdf(k, mean, size), mean, mean + mean * mean / size
+    ),
+    cdf=cdf,
+    solve=lambda x, mean, size: None if size is None else (x.mean, size),
+    starts=starts,
+    obstacles=obstacles,
+    moments=moments,
+    mean="mean",
+    variance="mean + mean^2/size",
+    quantities=(Quantity("dispersion 1/r", "1/size"),),
+    rivals={"mean": (MEDIAN,)},
+    sample_size=50,
+)

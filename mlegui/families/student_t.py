@@ -1,0 +1,73 @@
+import numpy as np
+from scipy.special import ndtr, ndtri, stdtr, stdtrit
+
+from mlegui.core.family import Family
+from mlegui.core.parameter import POSITIVE_OR_INFINITE, Parameter
+from mlegui.core.samples import Samples, average, column
+from mlegui.core.types import Array, Theta, Values
+from mlegui.families.peaks import likely_locations, robust_scale
+from mlegui.families.shared import CENTRES, LOCATION_SCALE, REAL_LINE, given, no_spread
+
+_NORMAL_LIKE = {np.inf: "the tails of these data are no heavier than a normal's"}
+
+
+def draw(
+    generator: np.random.Generator, size: tuple[int, int], location: float, scale: float, df: float
+) -> Array:
+    z = generator.standard_normal(size) if df == np.inf else generator.standard_t(df, size)
+    return location + scale * z
+
+
+def moments(x: Samples, location: Values | None, scale: Values | None, df: Values | None) -> Theta:
+    location = given(location, x.mean)
+    variance = x.square_about(location)
+    if df is None and scale is None:
+        squares = np.square(x.values - column(location)) / column(variance)
+        excess = average(squares * squares, None) - 3
+        df = 4 + 6 / np.maximum(excess, 0)
+    elif df is None:
+        df = 2 / np.maximum(1 - np.square(given(scale, 0)) / variance, 0)
+    return location, np.sqrt(variance * (1 - 2 / df)), df
+
+
+def starts(
+    x: Samples, location: Values | None, scale: Values | None, df: Values | None
+) -> list[Theta]:
+    spread = given(scale, robust_scale(x, location))
+    heavy = np.minimum(given(df, 1.5), 1e6)
+    # Peaks at separate clusters need a scale that is held, or tails heavier than a Cauchy's.
+    several = location is None and (scale is not None or (df is not None and np.any(df < 1)))
+    places = likely_locations(x, spread, heavy) if several else [x.median]
+    light = (x.mean, np.sqrt(x.square_about(given(location, x.mean))), 30)
+    return [light, *((place, spread, heavy) for place in places)]
+
+
+FAMILY = Family(
+    name="student-t",
+    title="Student t",
+    group=REAL_LINE,
+    parameters=(
+        *LOCATION_SCALE,
+        Parameter("df", "ν", POSITIVE_OR_INFINITE, 4, (1, 50), at_edge=_NORMAL_LIKE),
+    ),
+    density="gamma((df + 1)/2)/(gamma(df/2)*sqrt(pi*df)*scale)"
+    " * (1 + (x - location)^2/(df*scale^2))^(-(df + 1)/2)",
+    limit={"df": "1/(scale*sqrt(2*pi)) * exp(-(x - location)^2/(2*scale^2))"},
+    support="(-inf, inf)",
+    draw=draw,
+    quantile=lambda p, location, scale, df: (
+        location + scale * np.where(df == np.inf, ndtri(p), stdtrit(df, p))
+    ),
+    cdf=lambda x, location, scale, df: np.where(
+        df == np.inf, ndtr((x - location) / scale), stdtr(df, (x - location) / scale)
+    ),
+    starts=starts,
+    obstacles=lambda x, location, scale, df: no_spread(x, location, scale),
+    collapsed=lambda n, width, location, scale, df: scale < 1e-10 * width,
+    moments=moments,
+    mean="if(df > 1, location, inf - inf)",
+    variance="if(df > 2, scale^2/(1 - 2/df), inf)",
+    rivals={"location": CENTRES},
+    tails={"x": "df"},
+    sample_size=100,
+)

@@ -1,0 +1,97 @@
+"""The sample on show, and densities to lay over it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlegui.core.domains import Domain
+from mlegui.core.family import Family
+from mlegui.core.histograms import Histogram, Range, bulk, histogram, hull
+from mlegui.core.types import Array, Theta
+from mlegui.errors import Refusal
+from mlegui.study.fitting import fit_if_any, observations
+from mlegui.study.landscape import guess
+from mlegui.study.requests import shared
+from mlegui.study.scene import Point, Problem
+
+MOST_DOTS = 500  # up to here, each observation is drawn and can be dragged
+MOST_BARS = 150  # integers that are drawn one by one
+_LEVELS = np.linspace(0.004, 0.996, 21)
+
+Curve = tuple[Array, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class DataPicture:
+    problem: Problem
+    values: Array
+    span: Range
+    histogram: Histogram
+    by_integer: bool
+    truth: Curve | None
+    fit: Curve | None
+    complaint: str | None  # why the model does not suit these data
+
+
+@shared
+def data_picture(problem: Problem) -> DataPicture:
+    family, values, fit = problem.model.family, observations(problem), fit_if_any(problem)
+    ordered = fit.likelihood.samples.sorted[0] if fit else np.sort(values)
+    shown = (problem.truth, fit.theta if fit else None)
+    thetas = [theta for theta in shown if theta is not None]
+    middles = [bulk(family.value_at(_LEVELS, theta)) for theta in thetas[:1]]
+    # Few values are all shown unless that would squash the rest. Of many, the tips are left off.
+    span = hull([bulk(ordered, reach=9 if problem.truth is None else 4), *middles])
+    complaint = None
+    try:
+        problem.model.check_data(values)
+    except Refusal as refusal:
+        complaint = str(refusal)
+    by_integer = family.discrete and not complaint and span[1] - span[0] < MOST_BARS
+    if by_integer:
+        span = np.floor(span[0]) - 0.5, np.ceil(span[1]) + 0.5
+        edges = np.arange(span[0], span[1] + 1)
+        counts = np.diff(np.searchsorted(ordered, edges))
+        bars = Histogram(edges, counts / len(values), len(values) - int(counts.sum()))
+    else:
+        bars = histogram(ordered, span, int(np.clip(3 * len(values) ** (1 / 3), 6, 80)))
+    truth, estimate = (
+        None if theta is None else density_curve(family, theta, span, by_integer) for theta in shown
+    )
+    return DataPicture(problem, values, span, bars, by_integer, truth, estimate, complaint)
+
+
+def guessed_density(problem: Problem, axes: tuple[int, ...], point: Point) -> Curve | None:
+    if fit_if_any(problem) is None:
+        return None
+    picture, theta = data_picture(problem), guess(problem, axes, point).theta
+    return density_curve(problem.model.family, theta, picture.span, picture.by_integer)
+
+
+def density_curve(family: Family, theta: Theta, span: Range, by_integer: bool) -> Curve:
+    """Over the span and well beyond it, since axes hold still during a drag."""
+    low, high = span
+    width, support = high - low, family.support_at(theta)
+    x: Array
+    if by_integer:
+        x = np.arange(np.floor(low - width), high + width)
+        x = x[support.contains(x)]
+    else:
+        beyond = width * np.geomspace(0.02, 3, 14)
+        x = np.r_[low - beyond, np.linspace(low, high, 110), high + beyond]
+        x = np.unique(np.round(x) if family.discrete else np.r_[x, _corners(support, width)])
+        x = _refined(family, theta, x)
+    return x, np.exp(np.minimum(family.log_pdf(x, theta), 700))
+
+
+def _corners(support: Domain, width: float) -> list[float]:
+    """Points just to each side of where the density starts or stops."""
+    ends = (end for end in (support.low, support.high) if np.isfinite(end))
+    return [end + side * width for end in ends for side in (-1e-9, 1e-9, -2e-3, 2e-3)]
+
+
+def _refined(family: Family, theta: Theta, x: Array) -> Array:
+    """Add points wherever much of the probability falls between two, as under a narrow peak."""
+    heavy = np.flatnonzero(np.diff(family.probability_below(x, theta)) > 0.06)
+    extra = np.linspace(x[heavy], x[heavy + 1], 8).ravel()
+    return np.unique(np.r_[x, np.round(extra) if family.discrete else extra])

@@ -1,0 +1,170 @@
+"""Edits: each takes a scene and gives the next, or refuses and leaves it be."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlegui.core.family import Family
+from mlegui.core.model import Model
+from mlegui.core.types import Array, Reason
+from mlegui.errors import Refusal
+from mlegui.families import family_named
+from mlegui.study import menus
+from mlegui.study.dataset import Dataset
+from mlegui.study.examples import Example
+from mlegui.study.scene import Point, Scene
+
+_BOOTSTRAP_DRAWS = 2 * 10**7  # a large data set gets fewer resamples by default
+
+
+def opening_scene() -> Scene:
+    """Noisy measurements of one quantity: the simplest case with every panel in play."""
+    scene = set_known(scene_for(family_named("normal")), 1, True)
+    return replace(scene, estimators=("mle", "median(x)", "x[1]"))
+
+
+def scene_for(family: Family) -> Scene:
+    unset = (None,) * len(family.parameters)
+    return _with_menus_met(
+        Scene(
+            family=family,
+            values=tuple(float(p.default) for p in family.parameters),
+            known=frozenset(p.name for p in family.parameters if p.known),
+            n=family.sample_size,
+            target="",
+            estimators=(),
+            guess=unset,
+            start=unset,
+        )
+    )
+
+
+def set_family(scene: Scene, family: Family) -> Scene:
+    """The data and the simulation's settings stay. So does n, if the user has chosen it."""
+    if family is scene.family:
+        return scene
+    kept = ("seed", "replicates", "data", "own_data", "resamples", "level")
+    fresh = replace(scene_for(family), **{name: getattr(scene, name) for name in kept})
+    return fresh if scene.n == scene.family.sample_size else replace(fresh, n=scene.n)
+
+
+def set_value(scene: Scene, index: int, value: float) -> Scene:
+    """Set a known parameter, or the truth."""
+    return replace(scene, values=moved(scene.model, scene.values, index, value))
+
+
+def moved(model: Model, theta: tuple[float, ...], index: int, value: float) -> tuple[float, ...]:
+    """θ with one value changed, if the model allows it. Free weights make room."""
+    model.check_values({**model.known_values, model.family.names[index]: value})
+    return tuple(model.moved(np.array(theta), {index: value})[:, 0].tolist())
+
+
+def set_known(scene: Scene, index: int, known: bool, value: float | None = None) -> Scene:
+    name = scene.family.names[index]
+    scene = scene if value is None else set_value(scene, index, value)
+    scene = replace(scene, known=scene.known | {name} if known else scene.known - {name})
+    return _with_menus_met(scene)
+
+
+def set_guess(scene: Scene, values: Mapping[int, float]) -> Scene:
+    return replace(scene, guess=_placed(scene, scene.guess, values))
+
+
+def set_start(scene: Scene, values: Mapping[int, float]) -> Scene:
+    return replace(scene, start=_placed(scene, scene.start, values))
+
+
+def set_target(scene: Scene, target: str) -> Scene:
+    return _with_menus_met(replace(scene, target=target, estimators=()))
+
+
+def set_estimator(scene: Scene, estimator: str, chosen: bool) -> Scene:
+    wanted = {*scene.estimators, estimator} if chosen else {*scene.estimators} - {estimator}
+    offered = (rival.formula for rival in menus.estimators(scene.model, scene.target))
+    return replace(scene, estimators=tuple(formula for formula in offered if formula in wanted))
+
+
+def set_seed(scene: Scene, seed: int) -> Scene:
+    return scene if seed == scene.seed else replace(scene, seed=seed, draw=0)
+
+
+def set_replicates(scene: Scene, count: int) -> Scene:
+    return replace(scene, resamples=count) if scene.own_data else replace(scene, replicates=count)
+
+
+def new_sample(scene: Scene) -> Scene:
+    return replace(scene, draw=scene.draw + 1)
+
+
+def set_axis(scene: Scene, position: int, index: int) -> Scene:
+    """Choosing the parameter that is on the other axis swaps the two."""
+    axes = [scene.axes[position] if axis == index else axis for axis in scene.axes]
+    axes[position] = index
+    return replace(scene, preferred_axes=tuple(axes))
+
+
+def set_options(scene: Scene, kind: type, **changes: Any) -> Scene:
+    """Change some of a view's own settings."""
+    others = {each for each in scene.options if type(each) is not kind}
+    return replace(scene, options=frozenset({*others, replace(scene.option(kind), **changes)}))
+
+
+def use_own_data(scene: Scene, own: bool) -> Scene:
+    """A guess that suited one sample is no use for another."""
+    unset = (None,) * len(scene.values)
+    return replace(scene, own_data=own, guess=unset, start=unset, options=frozenset())
+
+
+def load_data(scene: Scene, data: Dataset) -> Scene:
+    if data.trials is not None:
+        scene = set_known(set_family(scene, family_named("binomial")), 1, True, data.trials)
+    elif not scene.own_data:  # what was known of the simulation is not known of these data
+        for index, parameter in enumerate(scene.family.parameters):
+            scene = set_known(scene, index, parameter.known)
+    resamples = int(float(f"{np.clip(_BOOTSTRAP_DRAWS / len(data.values), 200, 10_000):.1g}"))
+    return replace(use_own_data(scene, True), data=data, resamples=resamples)
+
+
+def load_example(scene: Scene, example: Example) -> Scene:
+    scene = load_data(
+        set_family(use_own_data(scene, False), family_named(example.model)), example.dataset()
+    )
+    for name, value in example.known.items():
+        scene = set_known(scene, scene.family.names.index(name), True, value)
+    return scene
+
+
+def set_observations(scene: Scene, values: Array) -> Scene:
+    """Edit the sample on show. A simulated sample thereby becomes the user's own data."""
+    if not len(values):
+        raise Refusal("The last observation cannot be removed.")
+    if scene.own_data and scene.data:
+        source = scene.data.source.removesuffix(" (edited)") + " (edited)"
+        return replace(scene, data=replace(scene.data, values=values, source=source.strip()))
+    data = Dataset(values, source="A simulated sample (edited)")
+    return replace(scene, data=data, own_data=True, resamples=scene.replicates)
+
+
+def _placed(scene: Scene, old: Point, values: Mapping[int, float]) -> Point:
+    parameters = scene.family.parameters
+    values = {i: float(parameters[i].domain.project(value)) for i, value in values.items()}
+    if scene.family.simplex:
+        left = 1 - sum(scene.model.known_values.values())
+        shrink = min(1, left / (sum(values.values()) or 1))
+        return tuple(values[i] * shrink if i in values else None for i in range(len(old)))
+    return tuple(values.get(i, value) for i, value in enumerate(old))
+
+
+def _with_menus_met(scene: Scene) -> Scene:
+    """Keep the target and estimators that are still on offer, or else choose the usual ones."""
+    targets = [quantity.formula for quantity in menus.targets(scene.model)]
+    if not targets:
+        return scene
+    target = scene.target if scene.target in targets else targets[0]
+    offered = [rival.formula for rival in menus.estimators(scene.model, target)]
+    kept = tuple(f for f in scene.estimators if f in offered and target == scene.target)
+    if isinstance(scene.family.moments, Reason):
+        offered.remove("moments")
+    return replace(scene, target=target, estimators=kept or tuple(offered[:3]))

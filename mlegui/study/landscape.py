@@ -1,0 +1,145 @@
+"""The likelihood of the sample on show, and the points and paths that are drawn on it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+
+from mlegui.core import optimisers
+from mlegui.core.fit import Fit
+from mlegui.core.model import Model
+from mlegui.core.optimisers import Course, Path
+from mlegui.core.scales import Frame, frame_for
+from mlegui.core.sections import Section, curve, heights, surface
+from mlegui.core.types import Array
+from mlegui.errors import Refusal
+from mlegui.study.fitting import fitted
+from mlegui.study.requests import shared
+from mlegui.study.scene import Point, Problem
+
+# Contours of ℓ, as falls from its peak: one, two, three … standard errors out.
+FALLS = (32.0, 18.0, 8.0, 4.5, 2.0, 0.5)
+SHARES = (0.01, 0.1, 0.25, 0.5, 0.75, 0.9)  # contours of L, as shares of its peak
+
+_GUESS, _START = (1.6, -0.9), (-2.2, 1.3)  # where they begin, in standard errors from the fit
+_COARSE, _FINE = 25, 65
+_QUICK = 250_000  # terms of ℓ that take about three milliseconds
+_PROFILE_COST = 60  # a refit, in evaluations of ℓ
+_MOST_STEPS = {"gradient": 40, "newton": 20}
+
+Band = tuple[Array, Array]  # the outline of a region: its points, and where each ring starts
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    model: Model
+    section: Section
+    estimate: Array
+    truth: tuple[float, ...] | None
+    loglik: float
+    log_bands: tuple[Band, ...]  # for a surface: the regions within each of FALLS
+    bands: tuple[Band, ...]  # and those above each of SHARES
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    theta: Array
+    loglik: float
+
+
+@dataclass(frozen=True, eq=False)
+class Race:
+    start: Array
+    step_size: float
+    paths: dict[str, Path]
+
+
+@shared
+def framed(problem: Problem, axes: tuple[int, ...]) -> Frame:
+    return frame_for(fitted(problem), axes)
+
+
+def landscape(
+    problem: Problem, axes: tuple[int, ...], profiled: bool
+) -> Iterator[Landscape | None]:
+    """Coarse at first where that saves time, and then fine."""
+    fit, frame = fitted(problem), framed(problem, axes)
+    profiled = profiled and problem.model.dimension > len(axes)
+    cost = fit.likelihood.sketch.cost * (_PROFILE_COST if profiled else 1)
+
+    def result(section: Section) -> Landscape:
+        log_bands, bands = _bands(section) if len(axes) == 2 else ((), ())
+        return Landscape(
+            problem.model, section, fit.theta, problem.truth, fit.loglik, log_bands, bands
+        )
+
+    if len(axes) == 1:
+        yield result(curve(fit, axes[0], frame, profiled, exact=False))
+        return
+    if cost * _FINE**2 > _QUICK:
+        if cost * _COARSE**2 > 20 * _QUICK:
+            yield None
+        yield result(surface(fit, axes, frame, _COARSE, profiled, exact=False))
+    yield result(surface(fit, axes, frame, _FINE, profiled, exact=False))
+
+
+def _bands(section: Section) -> tuple[tuple[Band, ...], tuple[Band, ...]]:
+    # In √(2 · fall), ℓ is close to a cone, which straight interpolation follows well.
+    distance = np.sqrt(-2 * np.clip(section.height, -1e12, 0))
+    x, y = section.grid
+    contours: Any = contour_generator(x, y, distance, fill_type="ChunkCombinedOffset")
+
+    def band(fall: float) -> Band:
+        [points], [offsets] = contours.filled(-1, np.sqrt(2 * fall))
+        return (np.empty((0, 2)), np.zeros(1)) if points is None else (points, offsets)
+
+    return tuple(map(band, FALLS)), tuple(map(band, -np.log(SHARES)))
+
+
+def guess(problem: Problem, axes: tuple[int, ...], point: Point) -> Place:
+    fit = fitted(problem)
+    theta = _resolved(fit, framed(problem, axes), axes, point, _GUESS)
+    return Place(theta, float(fit.likelihood(theta[:, None])[0]))
+
+
+def race(problem: Problem, axes: tuple[int, ...], point: Point) -> Race:
+    """Gradient ascent and Newton's method over the axes, other parameters staying at the fit."""
+    fit, model = fitted(problem), problem.model
+    for parameter in (model.family.parameters[i] for i in axes):
+        if parameter.domain.integer:
+            raise Refusal(
+                f"{parameter.symbol} is a whole number, so ℓ has no slope for an optimiser to "
+                "follow. The estimate comes from comparing neighbours."
+            )
+    on_axes = tuple(value if i in axes else None for i, value in enumerate(point))
+    start = _resolved(fit, framed(problem, axes), axes, on_axes, _START)
+    if not model.family.simplex:
+        model = model.holding({i: fit.theta[i] for i in model.free if i not in axes})
+    course = Course(fit, model, optimisers.safe_step_size(fit, model, start))
+    paths = {
+        name: optimisers.run(optimisers.OPTIMISERS[name], course, start, steps)
+        for name, steps in _MOST_STEPS.items()
+    }
+    return Race(start, course.step_size, paths)
+
+
+def _resolved(
+    fit: Fit, frame: Frame, axes: tuple[int, ...], point: Point, offset: tuple[float, float]
+) -> Array:
+    """Fill in what the user has not set: off to one side of the fit, where L is not 0."""
+    model = fit.model
+    chosen = {i: v for i, v in enumerate(point) if v is not None and i in model.free}
+    if not chosen.keys() >= set(axes):
+        along, across = (
+            np.array([[1, -1, 1, -1, 0.3, -0.3], [1, 1, -1, -1, 0.3, 0.3]]) * np.c_[list(offset)]
+        )
+        options = dict(zip(axes, frame.values(along, across), strict=True))
+        usable = np.isfinite(heights(fit, options, profiled=False, exact=False))
+        usable &= np.all([values != fit.theta[i] for i, values in options.items()], axis=0)
+        for i, values in options.items():
+            usable &= ~np.isin(values, model.family.parameters[i].domain.edges)
+        placed = {i: values[usable.argmax()] for i, values in options.items()}
+        chosen = chosen if chosen and model.family.simplex else {**placed, **chosen}
+    return model.moved(fit.theta, chosen)[:, 0]

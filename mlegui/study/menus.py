@@ -1,0 +1,83 @@
+"""The targets and estimators on offer for a model."""
+
+import functools
+
+from mlegui.core.estimators import METHODS, Estimator
+from mlegui.core.family import Family, Quantity, Rival
+from mlegui.core.model import Model
+from mlegui.core.targets import Target
+from mlegui.errors import Refusal
+from mlegui.families.shared import FIRST, MEAN, MEDIAN
+
+_MEDIAN, _UPPER = "quantile(0.5)", "quantile(0.95)"
+_DIVISORS = (
+    Rival("Divisor n − 1", "var(x)"),
+    Rival("Divisor n + 1", "sum((x - mean(x))^2)/(n + 1)"),
+)
+
+
+def targets(model: Model) -> tuple[Quantity, ...]:
+    """The free parameters, then the usual functions of them."""
+    return _targets(model.family, model.free)
+
+
+def estimators(model: Model, target: str) -> tuple[Rival, ...]:
+    """The general methods, then the usual rivals for this target."""
+    return _estimators(model.family, model.free, target)
+
+
+def target_label(model: Model, target: str) -> str:
+    return next((q.label for q in targets(model) if q.formula == target), target)
+
+
+def _pattern(family: Family, free: tuple[int, ...]) -> Model:
+    """Menus depend on which parameters are known, not on their values."""
+    values = (None if i in free else p.default for i, p in enumerate(family.parameters))
+    return Model(family, tuple(values))
+
+
+@functools.lru_cache(maxsize=64)
+def _targets(family: Family, free: tuple[int, ...]) -> tuple[Quantity, ...]:
+    offered = [Quantity(p.label, p.name) for p in family.parameters] + list(family.quantities)
+    offered += [Quantity(name, f) for name in ("mean", "variance") if (f := getattr(family, name))]
+    if not family.discrete:
+        if not {"location", "mean"} & set(family.names) or MEDIAN not in _own(
+            family, family.names[0]
+        ):
+            offered.append(Quantity("median", _MEDIAN))
+        offered.append(Quantity("95% quantile", _UPPER))
+    first = {quantity.formula: quantity for quantity in reversed(offered)}
+    model = _pattern(family, free)
+    return tuple(
+        quantity
+        for quantity in offered
+        if first[quantity.formula] is quantity
+        and Target.read(family, quantity.formula).depends_on(model)
+    )
+
+
+def _own(family: Family, target: str) -> tuple[Rival, ...]:
+    return family.rivals.get(target, ())
+
+
+@functools.lru_cache(maxsize=64)
+def _estimators(family: Family, free: tuple[int, ...], target: str) -> tuple[Rival, ...]:
+    offered = [Rival(label, name) for name, label in METHODS.items()] + list(_own(family, target))
+    general = (
+        (family.mean, (MEAN, FIRST)),
+        (family.variance, _DIVISORS),
+        (_MEDIAN, (MEDIAN,)),
+        (_UPPER, (Rival("Sample quantile", "quantile(x, 0.95)"),)),
+    )
+    offered += [rival for formula, rivals in general if formula == target for rival in rivals]
+    return tuple(
+        rival for rival in dict.fromkeys(offered) if _usable(_pattern(family, free), rival)
+    )
+
+
+def _usable(model: Model, rival: Rival) -> bool:
+    try:
+        Estimator.read(model, rival.formula)
+    except Refusal:  # it needs a parameter that is now free
+        return False
+    return True

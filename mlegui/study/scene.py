@@ -1,0 +1,101 @@
+"""The scene: all that the user has chosen, and the only state there is."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from mlegui.core.family import Family
+from mlegui.core.model import Model
+from mlegui.study.dataset import Dataset
+
+Options = TypeVar("Options")
+# A value for each parameter. None leaves the choice to the app, which places it near the fit.
+Point = tuple[float | None, ...]
+
+
+class Simulated(NamedTuple):
+    truth: tuple[float, ...]
+    n: int
+    seed: int
+    draw: int
+
+
+class Problem(NamedTuple):
+    """A model and one sample."""
+
+    model: Model
+    source: Dataset | Simulated
+
+    @property
+    def truth(self) -> tuple[float, ...] | None:
+        return self.model.ordered(self.source.truth) if isinstance(self.source, Simulated) else None
+
+    @property
+    def n(self) -> int:
+        return self.source.n if isinstance(self.source, Simulated) else len(self.source.values)
+
+
+class Contest(NamedTuple):
+    """Estimators of one target, as formulas."""
+
+    target: str
+    estimators: tuple[str, ...]
+
+
+class Repeats(NamedTuple):
+    replicates: int
+    seed: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scene:
+    family: Family
+    values: tuple[float, ...]  # the truth, which includes the known parameters
+    known: frozenset[str]
+    n: int
+    seed: int = 1
+    draw: int = 0  # how many times New sample has been pressed
+    replicates: int = 10_000
+
+    data: Dataset | None = None  # kept while simulating, to come back to
+    own_data: bool = False
+    resamples: int = 10_000  # takes the place of `replicates` with own data
+
+    target: str
+    estimators: tuple[str, ...]
+    level: float = 0.95
+
+    guess: Point
+    start: Point
+    preferred_axes: tuple[int, ...] = ()
+    profiled: bool = False
+    options: frozenset[Any] = frozenset()  # the views' own settings: one frozen dataclass a type
+
+    @cached_property
+    def model(self) -> Model:
+        named = self.family.named(self.values)
+        return Model.of(self.family, {name: named[name] for name in self.known})
+
+    @cached_property
+    def problem(self) -> Problem:
+        if self.own_data and self.data:
+            return Problem(self.model, self.data)
+        return Problem(self.model, Simulated(self.values, self.n, self.seed, self.draw))
+
+    @property
+    def contest(self) -> Contest:
+        return Contest(self.target, self.estimators)
+
+    @property
+    def repeats(self) -> Repeats:
+        return Repeats(self.resamples if self.own_data else self.replicates, self.seed)
+
+    @property
+    def axes(self) -> tuple[int, ...]:
+        """The one or two free parameters that the likelihood is drawn over."""
+        free = self.model.free
+        ordered = dict.fromkeys(i for i in (*self.preferred_axes, *free) if i in free)
+        return tuple(ordered)[: min(self.model.dimension, 2)]
+
+    def option(self, kind: type[Options]) -> Options:
+        return next((each for each in self.options if type(each) is kind), None) or kind()

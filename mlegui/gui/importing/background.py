@@ -1,57 +1,80 @@
 """One job at a time off the GUI thread, of which only the latest is answered."""
 
+import sys
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from mlegui.core.pacing import Cancelled, pacer
 from mlegui.errors import Refusal
 
 T = TypeVar("T")
 
+# Painting a table calls into Python thousands of times, and each call waits this long for a
+# reading thread to yield. Python's own 5 ms would freeze the window for a second.
+_SWITCH_INTERVAL = 0.0002
+
 
 class Background(QObject):
     busy = Signal(bool)
-    _finished = Signal(object)
+    _finished = Signal(object, object)  # a ticket, and what to call if it is still wanted
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._executor = ThreadPoolExecutor(max_workers=1, thread_name_prefix="importing")
-        self._latest: tuple[Future[Any], Callable[[Any], None], Callable[[str], None]] | None = None
+        self._wanted: object | None = None
         self._finished.connect(self._answer, Qt.ConnectionType.QueuedConnection)
 
     def run(
         self, job: Callable[[], T], done: Callable[[T], None], refused: Callable[[str], None]
     ) -> None:
         """`done` or `refused` is called on the GUI thread, unless the job is superseded."""
-        earlier, future = self._latest, self._executor.submit(job)
-        self._latest = future, done, refused
-        if earlier:
-            earlier[0].cancel()
-        else:
+        was_idle, ticket = self._wanted is None, object()
+        self._wanted = ticket
+
+        def stop_if_unwanted() -> None:
+            if self._wanted is not ticket:
+                raise Cancelled
+
+        def work() -> None:
+            pacer.set(stop_if_unwanted)
+            usual_interval = sys.getswitchinterval()
+            sys.setswitchinterval(_SWITCH_INTERVAL)
+            try:
+                stop_if_unwanted()
+                self._finished.emit(ticket, partial(done, job()))
+            except Refusal as refusal:
+                self._finished.emit(ticket, partial(refused, str(refusal)))
+            except Cancelled:
+                pass
+            except Exception as error:
+                self._finished.emit(ticket, partial(_raise, error))
+            finally:
+                sys.setswitchinterval(usual_interval)
+
+        self._executor.submit(work)
+        if was_idle:
             self.busy.emit(True)
-        future.add_done_callback(self._finished.emit)
 
     def drop(self) -> None:
-        """Give the current job no answer."""
-        if self._latest:
-            self._latest[0].cancel()
-            self._latest = None
+        """Cancel the current job."""
+        if self._wanted is not None:
+            self._wanted = None
             self.busy.emit(False)
 
     def close(self) -> None:
         self.drop()
         self._executor.shutdown()
 
-    def _answer(self, future: Future[Any]) -> None:
-        if not self._latest or self._latest[0] is not future:
-            return
-        _, done, refused = self._latest
-        self.drop()
-        try:
-            result = future.result()
-        except Refusal as refusal:
-            refused(str(refusal))
-        else:
-            done(result)
+    def _answer(self, ticket: object, answer: Callable[[], None]) -> None:
+        if ticket is self._wanted:
+            self.drop()
+            answer()
+
+
+def _raise(error: Exception) -> None:
+    """A fault in the program reaches the application's handler, on the GUI thread."""
+    raise error

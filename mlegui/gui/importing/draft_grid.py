@@ -87,12 +87,12 @@ class DraftModel(QAbstractTableModel):
 class DraftGrid(Grid):
     paste_requested = Signal()
 
-    def __init__(self, draft: Draft) -> None:
-        super().__init__()
-        self.draft_model = DraftModel(self, draft)
-        self.setModel(self.draft_model)
+    def __init__(self, model: DraftModel) -> None:
+        super().__init__(model)
+        self.draft_model = model
+        self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.go_to(len(draft), 0)
+        self.go_to(len(model.draft), 0)
 
     def go_to(self, row: int, column: int) -> None:
         index = self.draft_model.index(min(row, len(self.draft_model.draft)), column)

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from mlegui.errors import Refusal
 from mlegui.gui.importing.background import Background
-from mlegui.gui.importing.draft_grid import DraftGrid
+from mlegui.gui.importing.draft_grid import DraftGrid, DraftModel
 from mlegui.gui.importing.parts import Message, dialog_buttons
 from mlegui.study.dataset import Dataset
 from mlegui.study.tables.draft import COUNT, Clip, Draft, read_clip
@@ -72,7 +72,7 @@ class Editor(QDialog):
         self.with_counts = QCheckBox("C&ounts")
         self.with_counts.setToolTip("Add a column for how often each value occurs")
         self.with_counts.toggled.connect(self._show_counts)
-        self.grid = DraftGrid(self._draft)
+        self.grid = DraftGrid(DraftModel(self, self._draft))
         self.grid.paste_requested.connect(self._paste)
         self.grid.draft_model.dataChanged.connect(self._report)
         self.grid.draft_model.modelReset.connect(self._report)

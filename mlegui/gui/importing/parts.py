@@ -2,7 +2,13 @@
 
 import html
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import (
     QDialog,
@@ -46,23 +52,26 @@ class Message(QLabel):
 
 
 class Grid(QTableView):
-    def __init__(self) -> None:
+    def __init__(self, model: QAbstractTableModel) -> None:
         super().__init__()
+        self.setModel(model)
         self.setWordWrap(False)
         self.setCornerButtonEnabled(False)
-        # Rows of one height, and headers that never ask whether a million cells are selected.
         rows = self.verticalHeader()
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
         rows.setDefaultAlignment(RIGHT)
-        rows.setHighlightSections(False)
-        self.horizontalHeader().setHighlightSections(False)
+        rows.setMinimumWidth(32)
+        # To paint a heading, Qt asks of every cell below it whether it is selected.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, self))
 
 
 def dialog_buttons(dialog: QDialog, accept_text: str) -> tuple[QDialogButtonBox, QPushButton]:
     """A box with Cancel, and its accepting button."""
-    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, dialog)
+    box.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
     accept = box.addButton(accept_text, QDialogButtonBox.ButtonRole.AcceptRole)
+    accept.setDefault(True)
     box.accepted.connect(dialog.accept)
     box.rejected.connect(dialog.reject)
     return box, accept

@@ -41,8 +41,7 @@ class Preview(QDialog):
         self._choices = reading.choices  # ahead of the reading while a new one is being made
         self._background = background
         self._model = ReadingModel(self, reading)
-        self.grid = Grid()
-        self.grid.setModel(self._model)
+        self.grid = Grid(self._model)
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.grid.setTabKeyNavigation(False)
         self.grid.horizontalHeader().setResizeContentsPrecision(30)
@@ -51,7 +50,6 @@ class Preview(QDialog):
         self.grid.horizontalHeader().sectionClicked.connect(self._choose_column)
         self.message = Message()
         buttons, self.import_button = dialog_buttons(self, "Import")
-        self.import_button.setDefault(True)
 
         self.boxes: dict[str, QComboBox] = {}
         controls = QHBoxLayout()

@@ -7,7 +7,7 @@ import re
 from mlegui.errors import Refusal
 from mlegui.study.tables.choices import Choices
 from mlegui.study.tables.separators import find_separator
-from mlegui.study.tables.sheet import Row, Sheet, check_extent
+from mlegui.study.tables.sheet import Row, Sheet, check_extent, paced
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _CODE_LIST = re.compile(r"(?:\w+ ?(?:=|<-) ?)?(?:c\(|\[|\{)([^][(){}]*)[])}];?\s*")
@@ -50,7 +50,7 @@ def _split(text: str, separator: str) -> Sheet:
     quotes_gaps = '\n""\n' in text + "\n"
     rows: list[Row] = []
     try:
-        for record in reader:
+        for record in paced(reader):
             row = (record[0].strip(),) if len(record) == 1 else tuple(map(str.strip, record))
             # A lone "" is how a one-column file says that a value is missing.
             rows.append(row if any(row) or (record == [""] and quotes_gaps) else ())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mlegui.study.tables.cells import is_number, is_text
 from mlegui.study.tables.header import is_comment
-from mlegui.study.tables.sheet import Row
+from mlegui.study.tables.sheet import Row, paced
 
 _TOTALS = (
     "total|totals|subtotal|sub-total|grand total|sum|summe|gesamt|insgesamt|totale|totaal|somme"
@@ -40,7 +40,7 @@ def find_asides(rows: Sequence[Row], body: list[int]) -> dict[int, str]:
     labels = _TOTAL_LABELS if labelled else _TOTAL_LABELS | _spellings("mean|average")
     odd = [i for i in body if not labels.isdisjoint(row := rows[i]) or "#" in row[0]]
     comments = dict.fromkeys((i for i in odd if is_comment(rows[i])), "comment")
-    totals = [i for i in odd if _is_total(rows[i], labels)]
+    totals = [i for i in paced(odd) if _is_total(rows[i], labels)]
     if 2 * len(totals) > len(body):  # then "Total" is a category
         return comments
     return _below_data(rows, body, labelled) | dict.fromkeys(totals, "total") | comments

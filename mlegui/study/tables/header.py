@@ -31,7 +31,7 @@ def find_header(rows: Sequence[Row]) -> tuple[int | None, int]:
     head = head_of(rows)
     data = [index for index, row in head.items() if _is_data(row)]
     if not data:
-        return min(head, default=None), min(head, default=0) + 1
+        return min(head, default=None), min(head, default=-1) + 1
     start = _after_details(head, data)
     if _has_numbers_for_names(head[start], [head[i] for i in data if i > start][:5]):
         return start, start + 1

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mlegui.errors import Refusal
 from mlegui.study.tables.cells import CURRENCIES, Quantity, is_missing, parse
-from mlegui.study.tables.sheet import Stored
+from mlegui.study.tables.sheet import Stored, paced
 from mlegui.study.tables.wording import quoted
 
 MOST_FAULTS = 1000  # past which the rest of a column is not worth reading
@@ -36,7 +36,7 @@ def to_numbers(cells: Sequence[str], mark: str) -> Numbers:
     faults: dict[int, str] = {}
     units: dict[int, str] = {}
     notes: dict[str, str] = {}
-    for position in np.flatnonzero(~bare).tolist():
+    for position in paced(np.flatnonzero(~bare).tolist()):
         if len(faults) > MOST_FAULTS:
             break
         cell = cells[position]

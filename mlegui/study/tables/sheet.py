@@ -1,7 +1,11 @@
 """A grid of text cells, and how large one may be."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
 
+from mlegui.core.pacing import checkpoint
 from mlegui.errors import Refusal
 from mlegui.study.dataset import MAX_VALUES
 
@@ -9,6 +13,7 @@ MAX_BYTES = 100_000_000
 MAX_ROWS = 1_100_000  # room for titles and missing cells, and for a full Excel sheet
 MAX_CELLS = 10_000_000
 
+T = TypeVar("T")
 Row = tuple[str, ...]
 
 
@@ -35,6 +40,15 @@ def check_extent(rows: int, cells: int) -> None:
         raise too_large(f"The table has {rows:,} rows")
     if cells > MAX_CELLS:
         raise too_large(f"The table spans {cells:,} cells, and at most {MAX_CELLS:,} are read")
+
+
+def paced(items: Iterable[T]) -> Iterator[T]:
+    """The items, with a chance for the reading to be cancelled after every few of them."""
+    remaining = iter(items)
+    for first in remaining:
+        checkpoint()
+        yield first
+        yield from islice(remaining, 1000)
 
 
 def column_number(letters: str) -> int:

@@ -2,10 +2,18 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from mlegui.errors import Refusal
-from mlegui.study.tables.sheet import Row, Sheet, Stored, check_extent, column_number, too_large
+from mlegui.study.tables.sheet import (
+    Row,
+    Sheet,
+    Stored,
+    check_extent,
+    column_number,
+    paced,
+    too_large,
+)
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MAX_UNPACKED_BYTES = 300_000_000
@@ -35,8 +43,9 @@ def read_workbook(data: bytes) -> tuple[Sheet, ...]:
                     if sheet.start is not None:
                         # Rows come from the top of the sheet, but without its left margin.
                         margin = ("",) * sheet.start[1]
-                        rows = sheet.iter_rows(preserve_errors=True)
-                        sheets.append(Sheet([_row(margin, row) for row in rows], about.name))
+                        rows: Iterable[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+                        cells = [_row(margin, row) for row in paced(rows)]
+                        sheets.append(Sheet(cells, about.name))
     except calamine.PasswordError as error:
         raise Refusal("This workbook has a password. Save a copy without one.") from error
     except (calamine.CalamineError, OSError) as error:
@@ -84,7 +93,7 @@ def _check_size(data: bytes) -> None:
 
 def _xlsx_extent(xml: bytes) -> tuple[int, int]:
     rows, column_names = 0, set()
-    for cell in _XLSX_FILLED_CELL.finditer(xml):
+    for cell in paced(_XLSX_FILLED_CELL.finditer(xml)):
         column_names.add(cell[1])
         rows = max(rows, int(cell[2]))
     return rows, max((column_number(name.decode()) for name in column_names), default=0)
@@ -93,7 +102,7 @@ def _xlsx_extent(xml: bytes) -> tuple[int, int]:
 def _ods_extents(xml: bytes) -> list[tuple[int, int]]:
     extents = [(0, 0)]
     row = column = 0
-    for tag in _ODS_TAG.finditer(xml):
+    for tag in paced(_ODS_TAG.finditer(xml)):
         kind, attributes = tag.groups()
         repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
         if kind == b"-cell":

@@ -140,6 +140,12 @@ def test_cells_are_marked_and_stay_plain_text(bench):
     assert dialog.message.textFormat() == Qt.TextFormat.PlainText
 
 
+def test_enter_imports(bench, qtbot):
+    bench.importer.open_text("x\n1\nNA")
+    qtbot.keyClick(bench.dialog(), Qt.Key.Key_Return)
+    assert bench.values() == [1]
+
+
 def test_cancelling_loads_nothing_and_deletes_the_dialog(bench, qtbot):
     bench.importer.open_file(FILES / "total-row.csv")
     qtbot.keyClick(bench.dialog(), Qt.Key.Key_Escape)

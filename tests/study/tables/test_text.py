@@ -173,6 +173,7 @@ def test_marks_and_choices(text, choices, expected):
         ("x,n\n1,1e308\n2,1e308", {"counts": "n"}, "limit is 1,000,000"),
         ("1", {"decimal": ";"}, "not a decimal mark"),
         ("x1,x2\n", {}, "no values"),
+        ("```r1", {}, "no values"),
         ("just words", {}, "no numbers"),
         ("101 out of 100", {}, "cannot be 101 successes in 100"),
     ],

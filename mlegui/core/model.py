@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mlegui.core.domains import Domain
 from mlegui.core.family import Family
 from mlegui.core.types import Array, Reason, Theta, Values
 from mlegui.errors import Refusal
@@ -25,6 +26,15 @@ class Model:
     @cached_property
     def free(self) -> tuple[int, ...]:
         return tuple(i for i, value in enumerate(self.known) if value is None)
+
+    @cached_property
+    def free_names(self) -> frozenset[str]:
+        return frozenset(self.family.names[i] for i in self.free)
+
+    @property
+    def integers(self) -> tuple[int, ...]:
+        """The free parameters that are whole numbers."""
+        return tuple(i for i in self.free if self.family.parameters[i].domain.integer)
 
     @property
     def dimension(self) -> int:
@@ -79,7 +89,7 @@ class Model:
         if parameter.name in self.family.bounds.parameters:
             return Reason(f"the support depends on {parameter.symbol}")
         if parameter.domain.integer:
-            return Reason(f"{parameter.symbol} is a whole number")
+            return Reason(f"the parameter {parameter.symbol} is a whole number")
         return None
 
     @cached_property
@@ -88,15 +98,23 @@ class Model:
         kinks, names = self.family.log_density.kinks, self.family.names
         return tuple(i for i in self.free if not self.irregularity(i) and names[i] not in kinks)
 
+    def relabelled(self, theta: Array) -> Array:
+        """θ with a mixture's components in order, unless known values tell them apart."""
+        if self.family.relabel is None:
+            return theta
+        swapped = np.array(self.family.relabel(*theta))
+        known = [i for i, value in enumerate(self.known) if value is not None]
+        return np.where((swapped[known] == theta[known]).all(axis=0), swapped, theta)
+
     def ordered(self, theta: Theta) -> tuple[float, ...]:
-        """θ with a mixture's components labelled as its fit would label them."""
-        if self.family.relabel and not self.known_values:
-            theta = self.family.relabel(*theta)
-        return tuple(map(float, theta))
+        """One θ, labelled as its fit would be."""
+        return tuple(self.relabelled(np.array(theta, dtype=float)).tolist())
 
     def check_free(self) -> None:
         if not self.dimension:
             raise Refusal("Every parameter is known, so there is nothing to estimate.")
+        if self.family.simplex and sum(self.known_values.values()) > 1 - 1e-12:
+            raise Refusal("The known weights already total 1, so there is nothing to estimate.")
 
     def check_values(self, values: Mapping[str, float]) -> None:
         """Refuse values that these parameters cannot take."""
@@ -109,15 +127,16 @@ class Model:
             if total > 1 + 1e-9 or (len(values) == len(self.known) and total < 1 - 1e-9):
                 raise Refusal(f"The weights must total 1, not {total:.12g}.")
 
+    @property
+    def widest_support(self) -> Domain:
+        """The support is at its widest with the free parameters at one end or the other."""
+        domains = [parameter.domain for parameter in self.family.parameters]
+        ends = self.complete([np.array([d.low, d.high]) for d in domains])
+        return max(map(self.family.support_at, ends.T), key=lambda s: (-s.low, s.high))
+
     def check_data(self, x: Array) -> None:
         """Refuse values that no choice of the free parameters allows, and name them."""
-        parameters = self.family.parameters
-        # The support is at its widest with the free parameters at one end or the other.
-        ends = [
-            self.complete([getattr(p.domain, end) for p in parameters]) for end in ("low", "high")
-        ]
-        supports = [self.family.support_at(theta[:, 0]) for theta in ends]
-        widest = max(supports, key=lambda support: (-support.low, support.high))
+        widest = self.widest_support
         outside = ~widest.contains(x)
         if count := int(outside.sum()):
             distinct = np.unique(x[outside])

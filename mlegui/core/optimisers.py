@@ -69,7 +69,7 @@ def safe_step_size(fit: Fit, model: Model, start: Array) -> float:
     local = fit.likelihood.local(points, model.free)
     hessians = ways.T @ local.hessian.transpose(2, 0, 1) @ ways
     # Where ℓ is straight, its slope alone sets the scale.
-    straight = np.square(local.gradient[:, 0]).sum() / 4
+    straight = np.square(local.gradient[:, 0]).sum() * 1.5
     sharpest = np.abs(np.linalg.eigvalsh(np.nan_to_num(hessians, posinf=0, neginf=0))).max()
     if model.smooth != model.free:
         sharpest = max(sharpest, straight)

@@ -30,6 +30,7 @@ class DataPicture:
     by_integer: bool
     truth: Curve | None
     fit: Curve | None
+    peak: float  # of those two curves, poles aside
     complaint: str | None  # why the model does not suit these data
 
 
@@ -39,7 +40,8 @@ def data_picture(problem: Problem) -> DataPicture:
     ordered = fit.likelihood.samples.sorted[0] if fit else np.sort(values)
     shown = (problem.truth, fit.theta if fit else None)
     thetas = [theta for theta in shown if theta is not None]
-    middles = [bulk(family.value_at(_LEVELS, theta)) for theta in thetas[:1]]
+    levels = _LEVELS if problem.truth or problem.n < 5 else _LEVELS[1:-1]
+    middles = [bulk(family.value_at(levels, theta)) for theta in thetas[:1]]
     # Few values are all shown unless that would squash the rest. Of many, the tips are left off.
     span = hull([bulk(ordered, reach=9 if problem.truth is None else 4), *middles])
     complaint = None
@@ -54,11 +56,28 @@ def data_picture(problem: Problem) -> DataPicture:
         counts = np.diff(np.searchsorted(ordered, edges))
         bars = Histogram(edges, counts / len(values), len(values) - int(counts.sum()))
     else:
+        edge = problem.model.widest_support.low
+        if 0 < span[0] - edge < (span[1] - span[0]) / 10:  # start the first bar at the edge
+            span = edge, span[1]
         bars = histogram(ordered, span, int(np.clip(3 * len(values) ** (1 / 3), 6, 80)))
     truth, estimate = (
         None if theta is None else density_curve(family, theta, span, by_integer) for theta in shown
     )
-    return DataPicture(problem, values, span, bars, by_integer, truth, estimate, complaint)
+    curves = zip(shown, (truth, estimate), strict=True)
+    peaks = [
+        _peak(curve, family.support_at(t), span) for t, curve in curves if t is not None and curve
+    ]
+    return DataPicture(
+        problem, values, span, bars, by_integer, truth, estimate, max(peaks, default=0), complaint
+    )
+
+
+def _peak(curve: Curve, support: Domain, span: Range) -> float:
+    """The height to leave room for. A pole at an end of the support is cut off."""
+    x, y = curve
+    margin = 0 if support.integer else (span[1] - span[0]) / 60
+    away = (x >= max(span[0], support.low + margin)) & (x <= min(span[1], support.high - margin))
+    return float(min(y.max(), 1.3 * y[away].max(initial=0)))
 
 
 def guessed_density(problem: Problem, axes: tuple[int, ...], point: Point) -> Curve | None:

@@ -14,6 +14,7 @@ from mlegui.families import family_named
 from mlegui.study import menus
 from mlegui.study.dataset import Dataset
 from mlegui.study.examples import Example
+from mlegui.study.knobs import Knob
 from mlegui.study.scene import Point, Scene
 
 _BOOTSTRAP_DRAWS = 2 * 10**7  # a large data set gets fewer resamples by default
@@ -72,6 +73,13 @@ def set_guess(scene: Scene, values: Mapping[int, float]) -> Scene:
     return replace(scene, guess=_placed(scene, scene.guess, values))
 
 
+def slide_guess(scene: Scene, shown: tuple[float, ...], index: int, value: float) -> Scene:
+    """Change one value of the guess on show."""
+    theta = moved(scene.model, shown, index, value)
+    changed = scene.model.free if scene.family.simplex else (index,)
+    return set_guess(scene, {i: theta[i] for i in changed})
+
+
 def set_start(scene: Scene, values: Mapping[int, float]) -> Scene:
     return replace(scene, start=_placed(scene, scene.start, values))
 
@@ -84,6 +92,18 @@ def set_estimator(scene: Scene, estimator: str, chosen: bool) -> Scene:
     wanted = {*scene.estimators, estimator} if chosen else {*scene.estimators} - {estimator}
     offered = (rival.formula for rival in menus.estimators(scene.model, scene.target))
     return replace(scene, estimators=tuple(formula for formula in offered if formula in wanted))
+
+
+def set_knob(scene: Scene, knob: Knob, value: float) -> Scene:
+    if not knob.domain.contains(value):
+        raise Refusal(f"The value of “{knob.label}” must be {knob.domain}, not {value:.12g}.")
+    return replace(scene, knobs=frozenset({**dict(scene.knobs), knob: float(value)}.items()))
+
+
+def set_level(scene: Scene, level: float) -> Scene:
+    if not 0 < level < 1:
+        raise Refusal(f"The level must lie between 0 and 100%, not {100 * level:.6g}.")
+    return replace(scene, level=level)
 
 
 def set_seed(scene: Scene, seed: int) -> Scene:
@@ -163,8 +183,9 @@ def _with_menus_met(scene: Scene) -> Scene:
     if not targets:
         return scene
     target = scene.target if scene.target in targets else targets[0]
-    offered = [rival.formula for rival in menus.estimators(scene.model, target)]
-    kept = tuple(f for f in scene.estimators if f in offered and target == scene.target)
-    if isinstance(scene.family.moments, Reason):
-        offered.remove("moments")
-    return replace(scene, target=target, estimators=kept or tuple(offered[:3]))
+    offers = menus.estimators(scene.model, target)
+    kept = [o.formula for o in offers if o.formula in scene.estimators and target == scene.target]
+    # The sample mean would only repeat the method of moments, where there is one.
+    skipped = "moments" if isinstance(scene.family.moments, Reason) else "mean(x)"
+    usual = [o.formula for o in offers if not o.knobs and o.formula != skipped]
+    return replace(scene, target=target, estimators=tuple(kept or usual[:3]))

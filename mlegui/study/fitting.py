@@ -76,6 +76,7 @@ class Inference:
     """All that is said of one target. None stands for what is still being worked out."""
 
     target: str
+    truth: float | None
     estimate: Estimate
     wald: Interval | Reason
     profile: Interval | Reason | None
@@ -88,9 +89,9 @@ def inferences(
     fit, rows = fitted(problem), []
     read = [Target.read(problem.model.family, text) for text in targets]
     for text, target in zip(targets, read, strict=True):
-        rows.append(
-            Inference(text, estimate_of(fit, target), wald_interval(fit, target, level), None)
-        )
+        truth = float(target(problem.truth)) if problem.truth else None
+        wald = wald_interval(fit, target, level)
+        rows.append(Inference(text, truth, estimate_of(fit, target), wald, None))
     yield tuple(rows)
     for k, target in enumerate(read):
         rows[k] = replace(rows[k], profile=profile_interval(fit, target, level))

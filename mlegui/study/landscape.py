@@ -9,6 +9,7 @@ from contourpy import contour_generator
 
 from mlegui.core import optimisers
 from mlegui.core.fit import Fit
+from mlegui.core.histograms import Range
 from mlegui.core.model import Model
 from mlegui.core.optimisers import Course, Path
 from mlegui.core.scales import Frame, frame_for
@@ -104,13 +105,19 @@ def guess(problem: Problem, axes: tuple[int, ...], point: Point) -> Place:
     return Place(theta, float(fit.likelihood(theta[:, None])[0]))
 
 
+def guess_ranges(problem: Problem) -> dict[int, Range]:
+    """For each free parameter, the values that are worth a slider."""
+    rulers = {i: framed(problem, (i,)).rulers[0] for i in problem.model.free}
+    return {i: (float(ruler.value(-5)), float(ruler.value(5))) for i, ruler in rulers.items()}
+
+
 def race(problem: Problem, axes: tuple[int, ...], point: Point) -> Race:
     """Gradient ascent and Newton's method over the axes, other parameters staying at the fit."""
     fit, model = fitted(problem), problem.model
     for parameter in (model.family.parameters[i] for i in axes):
         if parameter.domain.integer:
             raise Refusal(
-                f"{parameter.symbol} is a whole number, so ℓ has no slope for an optimiser to "
+                f"As {parameter.symbol} is a whole number, ℓ has no slope for an optimiser to "
                 "follow. The estimate comes from comparing neighbours."
             )
     on_axes = tuple(value if i in axes else None for i, value in enumerate(point))

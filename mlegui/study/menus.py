@@ -7,7 +7,10 @@ from mlegui.core.family import Family, Quantity, Rival
 from mlegui.core.model import Model
 from mlegui.core.targets import Target
 from mlegui.errors import Refusal
-from mlegui.families.shared import FIRST, MEAN, MEDIAN
+from mlegui.families.shared import FIRST, MEAN, MEDIAN, TRIMMED
+from mlegui.study import knobs
+from mlegui.study.knobs import Offer
+from mlegui.study.priors import conjugate
 
 _MEDIAN, _UPPER = "quantile(0.5)", "quantile(0.95)"
 _DIVISORS = (
@@ -21,8 +24,8 @@ def targets(model: Model) -> tuple[Quantity, ...]:
     return _targets(model.family, model.free)
 
 
-def estimators(model: Model, target: str) -> tuple[Rival, ...]:
-    """The general methods, then the usual rivals for this target."""
+def estimators(model: Model, target: str) -> tuple[Offer, ...]:
+    """The general methods, the usual rivals for this target, and last those with knobs."""
     return _estimators(model.family, model.free, target)
 
 
@@ -61,23 +64,27 @@ def _own(family: Family, target: str) -> tuple[Rival, ...]:
 
 
 @functools.lru_cache(maxsize=64)
-def _estimators(family: Family, free: tuple[int, ...], target: str) -> tuple[Rival, ...]:
-    offered = [Rival(label, name) for name, label in METHODS.items()] + list(_own(family, target))
+def _estimators(family: Family, free: tuple[int, ...], target: str) -> tuple[Offer, ...]:
+    rivals = [Rival(label, name) for name, label in METHODS.items()] + list(_own(family, target))
     general = (
         (family.mean, (MEAN, FIRST)),
         (family.variance, _DIVISORS),
         (_MEDIAN, (MEDIAN,)),
         (_UPPER, (Rival("Sample quantile", "quantile(x, 0.95)"),)),
     )
-    offered += [rival for formula, rivals in general if formula == target for rival in rivals]
-    return tuple(
-        rival for rival in dict.fromkeys(offered) if _usable(_pattern(family, free), rival)
-    )
+    rivals += [rival for formula, usual in general if formula == target for rival in usual]
+    offers = [Offer(rival.label, rival.formula) for rival in dict.fromkeys(rivals)]
+    model = _pattern(family, free)
+    if (pair := conjugate(model)) and pair.parameter == target:
+        offers += pair.offers
+    offers += knobs.FOR_A_MEAN * (MEAN in rivals) + knobs.FOR_A_CENTRE * (TRIMMED in rivals)
+    offers += knobs.FOR_A_VARIANCE * (target == family.variance)
+    return tuple(offer for offer in offers if _usable(model, offer))
 
 
-def _usable(model: Model, rival: Rival) -> bool:
+def _usable(model: Model, offer: Offer) -> bool:
     try:
-        Estimator.read(model, rival.formula)
+        Estimator.read(model, offer.tuned({}))
     except Refusal:  # it needs a parameter that is now free
         return False
     return True

@@ -1,8 +1,9 @@
 """A request names a computation. Its result is a pure function of it, so results can be kept."""
 
 import functools
+import inspect
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Generator, Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
 
@@ -21,12 +22,15 @@ class Request(NamedTuple):
     function: Callable[..., Any]
     arguments: tuple[Hashable, ...]
 
-    def steps(self) -> Iterator[Any]:
-        result = self.function(*self.arguments)
-        if isinstance(result, Iterator):
-            yield from result
+    @property
+    def streams(self) -> bool:
+        return inspect.isgeneratorfunction(self.function)
+
+    def steps(self) -> Generator[Any, None, None]:
+        if self.streams:
+            yield from self.function(*self.arguments)
         else:
-            yield result
+            yield self.function(*self.arguments)
 
     def result(self) -> Any:
         """Run to the end, here and now."""

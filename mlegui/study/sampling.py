@@ -122,4 +122,7 @@ def _histogram(ordered: Array, span: Range) -> Histogram:
     low, high = max(low, span[0]), min(high, span[1])
     if not high - low > 1e-9 * (span[1] - span[0]):
         low, high = span
-    return histogram(ordered, (low, high), int(np.clip(2.2 * len(ordered) ** (1 / 3), 8, 80)))
+    visible = 130 * (high - low) / (span[1] - span[0])  # bars a few pixels wide
+    return histogram(
+        ordered, (low, high), int(np.clip(min(2 * len(ordered) ** (1 / 3), visible), 6, 80))
+    )

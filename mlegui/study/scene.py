@@ -6,7 +6,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from mlegui.core.family import Family
 from mlegui.core.model import Model
+from mlegui.study import menus
 from mlegui.study.dataset import Dataset
+from mlegui.study.knobs import Knob, Offer
 
 Options = TypeVar("Options")
 # A value for each parameter. None leaves the choice to the app, which places it near the fit.
@@ -62,7 +64,8 @@ class Scene:
     resamples: int = 10_000  # takes the place of `replicates` with own data
 
     target: str
-    estimators: tuple[str, ...]
+    estimators: tuple[str, ...]  # formulas from the menu, knobs and all
+    knobs: frozenset[tuple[Knob, float]] = frozenset()  # those that have been turned
     level: float = 0.95
 
     guess: Point
@@ -82,9 +85,18 @@ class Scene:
             return Problem(self.model, self.data)
         return Problem(self.model, Simulated(self.values, self.n, self.seed, self.draw))
 
-    @property
+    @cached_property
+    def offers(self) -> tuple[Offer, ...]:
+        """The chosen estimators."""
+        menu = menus.estimators(self.model, self.target)
+        return tuple(offer for offer in menu if offer.formula in self.estimators)
+
+    @cached_property
     def contest(self) -> Contest:
-        return Contest(self.target, self.estimators)
+        return Contest(self.target, tuple(offer.tuned(dict(self.knobs)) for offer in self.offers))
+
+    def knob(self, knob: Knob) -> float:
+        return dict(self.knobs).get(knob, knob.default)
 
     @property
     def repeats(self) -> Repeats:

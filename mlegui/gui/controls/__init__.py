@@ -1,0 +1,1 @@
+"""The sidebar's controls, and the small widgets that views share."""

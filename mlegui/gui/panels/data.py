@@ -1,0 +1,136 @@
+"""The sample, under the true, guessed and fitted densities. Its values can be moved."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent
+from PySide6.QtWidgets import QMenu
+
+from mlegui.core.types import Array
+from mlegui.gui import theme
+from mlegui.gui.panels.panel import Panel
+from mlegui.gui.plotting.marks import Bars, Line, Mark, Points
+from mlegui.gui.plotting.picture import Axis, Entry, Picture
+from mlegui.gui.store import Store
+from mlegui.gui.theme import Ink
+from mlegui.study import edits, wording
+from mlegui.study.dataset import Dataset
+from mlegui.study.densities import MOST_DOTS, Curve, DataPicture, data_picture, guessed_density
+from mlegui.study.requests import Request, ask
+from mlegui.study.scene import Scene
+
+_ABOUT = (
+    "The sample as a histogram and as dots, under the model's density. Drag a dot to move that "
+    "observation, double-click to add one, or right-click a dot to remove it."
+)
+_FEWEST_FOR_BARS = 5
+_DOT = Ink("#3c4856")
+_STRIP = 0.13  # under the zero line, for the dots, as a share of the height
+
+
+def density_marks(curve: Curve, ink: Ink, by_integer: bool) -> list[Mark]:
+    if not by_integer:
+        return [Line(*curve, ink)]
+    x, y = curve
+    line = Line(x, y, replace(ink, width=1.0 if len(x) < 120 else ink.width))
+    return [line, Points(x[y > 1e-4], y[y > 1e-4], ink, 2.8)] if len(x) < 120 else [line]
+
+
+class DataPanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "Data and density", _ABOUT)
+        self._values: Array = np.empty(0)
+
+    def requests(self, scene: Scene) -> Sequence[Request]:
+        return (
+            ask(data_picture, scene.problem),
+            ask(guessed_density, scene.problem, scene.axes, scene.guess),
+        )
+
+    def draw(self, scene: Scene, data: DataPicture, guessed: Curve | None) -> Picture:
+        self._values, bars, source = data.values, data.histogram, data.problem.source
+        curves = (
+            (data.truth, theme.TRUTH, "truth θ*", "The density that the sample was drawn from."),
+            (guessed, theme.GUESS, "guess θ", "The density at your guess."),
+            (data.fit, theme.ESTIMATE, "fit θ̂", "The density at the maximum likelihood estimate."),
+        )
+        top = data.peak
+        marks: list[Mark] = []
+        key = []
+        if len(data.values) >= _FEWEST_FOR_BARS or not top:
+            top = max(top, bars.density.max()) or 1.0
+            fill = theme.tint(theme.DATA.colour, 0.25)
+            marks.append(
+                Bars(bars.edges, bars.density, theme.FAINT, fill, gap=0.2 * data.by_integer)
+            )
+        for curve, ink, name, tip in curves:
+            if curve:
+                marks += density_marks(curve, ink, data.by_integer)
+                key.append(Entry(name, ink, tip, line=True))
+        if dots := len(data.values) <= MOST_DOTS:
+            level = (
+                -top * _STRIP / 2
+                if self.canvas is None or not self.store.dragging
+                else self.ranges[1][0] / 2
+            )
+            marks.append(
+                Points(data.values, level, _DOT, 3.2 if len(data.values) < 60 else 2.0, "value")
+            )
+        if bars.outside:
+            key.append(Entry(f"{wording.count(bars.outside, 'value')} off the plot"))
+        discrete = scene.family.discrete and not data.complaint
+        x = Axis(
+            source.name if isinstance(source, Dataset) else "x", data.span, (0.03, 0.03), discrete
+        )
+        y = Axis(
+            "probability" if discrete else "density",
+            (-top * _STRIP * dots, top),
+            (0, 0.1),
+            least_tick=0,
+        )
+        return Picture(x, y, marks, key)
+
+    def drag(self, grip: Hashable, index: int, x: float, y: float) -> None:
+        values = self._values.copy()
+        values[index] = self._observation_at(x)
+        self.store.edit(edits.set_observations, values)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._editable and self.canvas and self.canvas.area.contains(event.position()):
+            self._add(self.canvas.data_at(event.position())[0])
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if not (self._editable and self.canvas):
+            return
+        menu, point = QMenu(self), QPointF(event.pos())
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if grip := self.grip_at(point):
+            fewer = np.delete(self._values, grip[1])
+            text = f"Remove the observation {wording.number(self._values[grip[1]])}"
+            menu.addAction(text, lambda: self.store.edit(edits.set_observations, fewer))
+        x = self.canvas.data_at(point)[0]
+        menu.addAction("Add an observation here", lambda: self._add(x))
+        menu.popup(event.globalPos())
+
+    @property
+    def _editable(self) -> bool:
+        return not self.stale and len(self._values) <= MOST_DOTS
+
+    def _add(self, x: float) -> None:
+        self.store.edit(edits.set_observations, np.append(self._values, self._observation_at(x)))
+
+    def _observation_at(self, x: float) -> float:
+        """Rounded to about a pixel, and kept where the model allows values to be."""
+        low, high = self.ranges[0]
+        pixel = 10.0 ** np.floor(np.log10((high - low) / 300))
+        rounded = float(f"{round(x / pixel) * pixel:.15g}")
+        support = self.store.scene.model.widest_support
+        if not support.integer:  # stay clear of an open end
+            ends = (
+                support.low + pixel * (not support.closed[0]),
+                support.high - pixel * (not support.closed[1]),
+            )
+            return float(np.clip(rounded, *ends))
+        return float(support.project(rounded))

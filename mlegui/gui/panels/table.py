@@ -1,0 +1,115 @@
+"""A plain, copyable table of results."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableWidget, QTableWidgetItem
+
+from mlegui.gui import theme
+from mlegui.gui.readout import Readout
+from mlegui.gui.text import tooltip
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    tip: str = ""
+    colour: str = theme.TEXT
+    bold: bool = False
+    span: int = 1  # columns
+
+
+class Table(QTableWidget, Readout):
+    """As tall as its rows, up to `most_rows`; with None, as tall as it is let be."""
+
+    def __init__(self, name: str, most_rows: int | None = None) -> None:
+        super().__init__()
+        self._most_rows = most_rows
+        self._cells: dict[tuple[int, int], Cell] = {}
+        self._headings: Sequence[Cell] = ()
+        self.stale = False
+        self.setAccessibleName(name)
+        self.setFrameShape(QTableWidget.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setViewportMargins(6, 0, 6, 0)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(10)
+        self.verticalHeader().setDefaultSectionSize(theme.LINE + 4)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setStyleSheet(theme.HEADER_STYLE)
+        header.setSectionsClickable(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+
+    def show_rows(self, headings: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> None:
+        self.stale = False
+        if headings != self._headings or len(rows) != self.rowCount():
+            self._reshape(headings, len(rows))
+        for row, cells in enumerate(rows):
+            spread = [each for cell in cells for each in (cell, *[Cell()] * (cell.span - 1))]
+            for column in range(len(headings)):
+                self._set(row, column, spread[column] if column < len(spread) else Cell())
+
+    def show_reason(self, reason: str) -> None:
+        headings = self._headings or [Cell()]
+        rows = [[Cell(reason, reason, theme.MUTED, span=len(headings))]]
+        self.show_rows(headings, rows + [[]] * (self.rowCount() - 1))
+
+    def mark_stale(self) -> None:
+        self.stale = True
+        for (row, column), cell in self._cells.items():
+            self._set(row, column, cell._replace(colour=theme.RULE))
+
+    def texts(self) -> list[list[str]]:
+        rows, columns = range(self.rowCount()), range(self.columnCount())
+        return [[self._cells[row, column].text for column in columns] for row in rows]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not event.matches(QKeySequence.StandardKey.Copy):
+            super().keyPressEvent(event)
+            return
+        chosen: dict[int, list[str]] = {}
+        for row, column in sorted((i.row(), i.column()) for i in self.selectedIndexes()):
+            chosen.setdefault(row, []).append(self._cells[row, column].text.replace("−", "-"))
+        QApplication.clipboard().setText("\n".join("\t".join(row) for row in chosen.values()))
+
+    def _reshape(self, headings: Sequence[Cell], rows: int) -> None:
+        self._headings = headings
+        self._cells.clear()
+        self.clear()
+        self.clearSpans()
+        self.setRowCount(rows)
+        self.setColumnCount(len(headings))
+        for column, heading in enumerate(headings):
+            item = QTableWidgetItem(heading.text)
+            item.setToolTip(tooltip(heading.tip))
+            self.setHorizontalHeaderItem(column, item)
+        if len(headings) > 1:  # the first column holds names
+            self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+            self.setColumnWidth(0, 12 * theme.LINE)
+        if self._most_rows:
+            body = min(rows, self._most_rows) * self.verticalHeader().defaultSectionSize()
+            self.setFixedHeight(self.horizontalHeader().sizeHint().height() + body + 4)
+
+    def _set(self, row: int, column: int, cell: Cell) -> None:
+        old = self._cells.get((row, column))
+        if cell == old:
+            return
+        self._cells[row, column] = cell
+        if (item := self.item(row, column)) is None:
+            self.setItem(row, column, item := QTableWidgetItem())
+        item.setText(cell.text)
+        if old is None or old[1:] != cell[1:]:
+            item.setToolTip(tooltip(cell.tip))
+            item.setForeground(QColor(cell.colour))
+            item.setFont(theme.font(bold=cell.bold))
+            if cell.span != self.columnSpan(row, column) and (
+                cell.span > 1 or (old and old.span > 1)
+            ):
+                self.setSpan(row, column, 1, cell.span)

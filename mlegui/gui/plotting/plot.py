@@ -1,0 +1,192 @@
+"""A pyqtgraph view that frames and paints a Picture, or says why there is none."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEasingCurve, QRectF, Qt, QVariantAnimation
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QGraphicsView
+
+from mlegui.core.histograms import Range
+from mlegui.gui import theme
+from mlegui.gui.plotting import framing
+from mlegui.gui.plotting.canvas import CENTRED, Canvas, pen
+from mlegui.gui.plotting.heading import MARGIN, Heading
+from mlegui.gui.plotting.picture import Picture
+from mlegui.gui.plotting.ticks import ticks
+
+_EASING_MS = 180
+_WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+
+
+class Plot(pg.GraphicsView):
+    def __init__(self, title: str) -> None:
+        super().__init__(background=theme.PAPER)
+        self.title, self.message, self.stale = title, "", False
+        self.picture: Picture | None = None
+        self.canvas: Canvas | None = None
+        self.heading = Heading(title, (), 100)
+        self.ranges: tuple[Range, Range] = ((0.0, 1.0), (0.0, 1.0))
+        self._journey = (self.ranges, self.ranges)
+        self._margins = (0.0, 0.0)  # at the top and the left: they only grow, lest the plot jump
+        self._laid_out: object = None
+        self._axes = [self._new_axis(side) for side in ("bottom", "left")]
+        self._easing = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_EASING_MS)
+        self._easing.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._easing.valueChanged.connect(self._ease)
+        # Painting happens once a frame, when asked for, and not whenever an item changes.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAcceptDrops(False)
+        self.setMinimumSize(200, 150)
+        self.setAccessibleName(title)
+
+    @property
+    def easing(self) -> bool:
+        return self._easing.state() == QVariantAnimation.State.Running
+
+    def show_picture(self, picture: Picture, dragging: bool = False, held: bool = False) -> None:
+        """`dragging`: a drag is under way somewhere. `held`: it is in this very plot."""
+        old, self.picture, self.message, self.stale = self.picture, picture, "", False
+        axes = (picture.x, picture.y)
+        if old is None or (old.x.label, old.y.label) != (picture.x.label, picture.y.label):
+            self._margins = (0.0, 0.0)
+            self._go_to((framing.padded(picture.x), framing.padded(picture.y)), ease=False)
+        elif held:
+            self._go_to(self.ranges, ease=False)
+        else:
+            x, y = map(framing.next_range, self._journey[1], axes, (dragging, dragging))
+            if (x, y) != self._journey[1]:
+                self._go_to((x, y), ease=not dragging and self.isVisible())
+        self._lay_out()
+
+    def show_message(self, message: str) -> None:
+        self.picture, self.message, self.stale = None, message, False
+        self._lay_out()
+
+    def mark_stale(self) -> None:
+        if not self.stale:
+            self.stale = True
+            self.viewport().update()
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        if event is not None and hasattr(self, "_axes"):
+            self._margins = (0.0, 0.0)
+            self._lay_out()
+
+    @np.errstate(all="ignore")
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        whole = QRectF(self.viewport().rect())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.picture and self.canvas:
+            self._paint_picture(painter, self.picture, self.canvas)
+        self.heading.paint(painter)
+        painter.setFont(theme.font())
+        body = whole.adjusted(2 * MARGIN, self.heading.title_box.bottom(), -2 * MARGIN, -MARGIN)
+        painter.setPen(QColor(theme.MUTED))
+        painter.drawText(body, _WRAPPED, self.message)
+        if self.stale:
+            veil = QColor(theme.PAPER)
+            veil.setAlphaF(0.78)
+            painter.fillRect(whole.adjusted(0, body.top(), 0, 0), veil)
+            painter.drawText(body, _WRAPPED, "" if self.message else "Working…")
+
+    def _paint_picture(self, painter: QPainter, picture: Picture, old: Canvas) -> None:
+        self.canvas = canvas = Canvas(old.area, *self.ranges)
+        canvas.painter, area = painter, old.area
+        painter.save()
+        painter.setClipRect(area.adjusted(1, -3, 3, 0))
+        for mark in picture.marks:
+            mark.paint(canvas)
+        painter.setClipping(False)
+        canvas.place_labels()
+        painter.setFont(theme.font())
+        painter.setPen(QColor(theme.MUTED))
+        metrics, line, elide = theme.metrics(), theme.LINE, Qt.TextElideMode.ElideRight
+        box = QRectF(area.left(), self.height() - line - 4, area.width(), line)
+        painter.drawText(box, CENTRED, metrics.elidedText(picture.x.label, elide, area.width()))
+        painter.translate(5, round(area.center().y()))
+        painter.rotate(-90)
+        length = area.height() + 2 * line
+        text = metrics.elidedText(picture.y.label, elide, length)
+        painter.drawText(QRectF(-length / 2, 0, length, line), CENTRED, text)
+        painter.restore()
+        canvas.painter = None
+
+    def _new_axis(self, side: str) -> pg.AxisItem:
+        axis = pg.AxisItem(side, pen=pen(theme.FAINT), textPen=theme.MUTED, maxTickLength=4)
+        axis.enableAutoSIPrefix(False)
+        axis.setStyle(
+            tickFont=theme.font(0.92),
+            tickAlpha=255,
+            tickTextOffset=3 if side == "left" else -2,
+            autoExpandTextSpace=False,
+            autoReduceTextSpace=False,
+            hideOverlappingLabels=False,
+        )
+        self.addItem(axis)
+        axis.hide()
+        return axis
+
+    def _go_to(self, ranges: tuple[Range, Range], ease: bool) -> None:
+        self._easing.stop()
+        self._journey = (self.ranges if ease else ranges, ranges)
+        self.ranges = self._journey[0]
+        if ease:
+            self._easing.start()
+
+    def _ease(self, share: float) -> None:
+        start, end = self._journey
+        x, y = map(framing.between, start, end, (share, share))
+        self.ranges = (x, y) if share < 1 else end
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        picture = self.picture
+        title, key = (picture.title or self.title, picture.key) if picture else (self.title, ())
+        self.heading = Heading(title, key, self.width())
+        top = max(self._margins[0], self.heading.height)
+        kinds = picture and [replace(axis, range=(0, 0)) for axis in (picture.x, picture.y)]
+        if (state := (kinds, self.ranges, top, self.size())) != self._laid_out:
+            self._laid_out = state
+            for axis in self._axes:
+                axis.setVisible(picture is not None)
+            self.canvas = Canvas(self._place_axes(picture, top), *self.ranges) if picture else None
+        self.viewport().update()
+
+    def _place_axes(self, picture: Picture, top: float) -> QRectF:
+        """Set the ticks, and give the area that is left for the marks."""
+        metrics, (bottom, left) = theme.metrics(0.92), self._axes
+        line = theme.LINE
+
+        def widest(found: list[tuple[float, str]]) -> float:
+            return max((metrics.horizontalAdvance(text) for _, text in found), default=0)
+
+        height = max(self.height() - top - 2 * line - 11, 10)
+        y_ticks = ticks(picture.y, self.ranges[1], int(min(height / (1.6 * line), 7)))
+        label_room = line + 8 if picture.y.label else MARGIN
+        margin = max(self._margins[1], label_room + widest(y_ticks) + 9 * picture.y.ticks)
+        area = QRectF(
+            round(margin), round(top), max(self.width() - round(margin) - 16, 10), round(height)
+        )
+        longest = widest(ticks(picture.x, self.ranges[0], 6))
+        x_ticks = ticks(picture.x, self.ranges[0], int(min(area.width() / (longest + 14), 10)))
+        # A label at the very end would be cut off by the panel's edge.
+        px = Canvas(area, *self.ranges).px
+        x_ticks = [
+            (v, t) for v, t in x_ticks if px(v) + metrics.horizontalAdvance(t) / 2 < self.width()
+        ]
+        self._margins = (top, margin)
+        left.setVisible(picture.y.ticks)
+        bottom.setHeight(2 * line)
+        left.setWidth(area.left())
+        left.setGeometry(QRectF(0, area.top(), area.left(), area.height()))
+        bottom.setGeometry(QRectF(area.left(), area.bottom() - 1, area.width(), 2 * line))
+        for axis, span, found in zip(self._axes, self.ranges, (x_ticks, y_ticks), strict=True):
+            axis.setTicks([found])
+            axis.setRange(*span)
+        return area

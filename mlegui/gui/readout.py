@@ -1,0 +1,53 @@
+"""What every display of results shares: it shows them, or a reason, or that it is out of date."""
+
+import operator
+from collections.abc import Hashable, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from mlegui.core.types import Reason
+from mlegui.gui.worker import Answer, explain
+from mlegui.study import wording
+from mlegui.study.requests import Request
+from mlegui.study.scene import Scene
+
+
+class Readout:
+    optional: ClassVar[int] = 0  # the last so many results may be None (awaited) or a Reason
+    _shown: tuple[Any, ...] = ()
+
+    def requests(self, scene: Scene) -> Sequence[Request]:
+        raise NotImplementedError
+
+    def show_results(self, scene: Scene, *results: Any, **_: Any) -> None:
+        raise NotImplementedError
+
+    def show_reason(self, reason: str) -> None:
+        raise NotImplementedError
+
+    def mark_stale(self) -> None:
+        raise NotImplementedError
+
+    def context(self) -> Hashable:
+        """What else, besides the scene and the results, the display depends on."""
+        return None
+
+    def present(self, scene: Scene, answers: Sequence[Answer | None]) -> None:
+        state = (scene, self.context(), *answers)
+        if len(state) == len(self._shown) and all(map(operator.is_, state, self._shown)):
+            return
+        self._shown = state
+        needed = answers[: len(answers) - self.optional]
+        reason = next((a.value for a in needed if a and isinstance(a.value, Reason)), None)
+        if reason is None and not all(needed):
+            self.mark_stale()
+            return
+        if reason is None:
+            try:
+                with np.errstate(all="ignore"):
+                    self.show_results(scene, *(answer and answer.value for answer in answers))
+            except Exception as error:
+                reason = explain(error)
+        if reason is not None:
+            self.show_reason(wording.sentence(reason))

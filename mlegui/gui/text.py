@@ -1,0 +1,31 @@
+"""Qt guesses whether a string is rich text. Users' text must stay text, so never let it guess."""
+
+import html
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QLabel, QWidget
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def tooltip(text: str) -> str:
+    """Escaped, and wrapped as rich text, which also lets a long tip break into lines."""
+    return "<p>" + html.escape(text).replace("\n", "<br>") + "</p>" if text else ""
+
+
+def described(widget: Widget, name: str = "", tip: str = "") -> Widget:
+    """The widget, given a name for screen readers and a tooltip."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip(tip))
+    return widget
+
+
+def label(text: str = "", colour: str | None = None, wrap: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    if colour:
+        palette = made.palette()
+        palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
+        made.setPalette(palette)
+    return made

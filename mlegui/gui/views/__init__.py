@@ -1,0 +1,1 @@
+"""One file for each tab: its panels, and its own row of options."""

@@ -1,0 +1,40 @@
+"""A tab of the window."""
+
+from typing import ClassVar
+
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from mlegui.gui.presenter import Display
+from mlegui.gui.store import Store
+
+GAP = 6
+
+
+class View(QWidget):
+    """Rows of panels. While it is on show, each display in them is kept up to date."""
+
+    title: ClassVar[str]
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self.rows = QVBoxLayout(self)
+        self.rows.setContentsMargins(GAP, 2, GAP, 0)
+        self.rows.setSpacing(GAP)
+        self._displays: list[Display] = []
+
+    def add_row(self, *widgets: QWidget, stretch: int = 0) -> QHBoxLayout:
+        """With a `stretch`, the row takes that share of the height, in equal widths."""
+        row = QHBoxLayout()
+        row.setSpacing(GAP)
+        for widget in widgets:
+            if stretch:
+                widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            row.addWidget(widget, 1 if stretch or widget is widgets[0] else 0)
+        self.rows.addLayout(row, stretch)
+        self._displays += [widget for widget in widgets if isinstance(widget, Display)]
+        return row
+
+    def displays(self) -> list[Display]:
+        """Those on show. A view whose options swap panels in and out leaves some out."""
+        return self._displays

@@ -1,0 +1,183 @@
+"""Answers requests off the window's thread.
+
+There are two lanes. The prompt lane takes each request's first step, which the window waits
+for. The background lane takes all later steps in turn, such as a simulation's batches, and
+gives way to everything else.
+"""
+
+import logging
+import threading
+from collections import OrderedDict, deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from mlegui.core.pacing import Cancelled, pacer
+from mlegui.core.types import Reason
+from mlegui.errors import Refusal
+from mlegui.study.requests import Progress, Request
+
+_KEPT_ANSWERS = 100
+_log = logging.getLogger(__name__)
+
+
+class Answer(NamedTuple):
+    """`value` is the latest result, or the Reason why there is none."""
+
+    value: Any
+
+
+def explain(error: BaseException) -> Reason:
+    if isinstance(error, Refusal):
+        return Reason(str(error))
+    _log.error("Unexpected error", exc_info=error)
+    return Reason(f"This could not be worked out, through a fault in mlegui: {error!r}")
+
+
+class _Job:
+    def __init__(self, request: Request) -> None:
+        self.request, self.steps = request, request.steps()
+        self.answer: Answer | None = None
+        self.in_background = self.cancelled = self.stopped = False
+
+
+class Worker(QObject):
+    answered = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._state = threading.Condition()
+        self._jobs: dict[Request, _Job] = {}
+        self._finished: OrderedDict[Request, Answer] = OrderedDict()
+        self._prompt: deque[_Job] = deque()  # a job stays at the head while it takes its step
+        self._background: deque[_Job] = deque()
+        self._painting = self._hurrying = 0
+        self._closed = False
+        self._threads = [
+            threading.Thread(target=self._serve, args=(lane,), name=name, daemon=True)
+            for name, lane in (("prompt", self._prompt), ("background", self._background))
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def want(self, requests: Iterable[Request]) -> None:
+        """Work on these, in this order, and cancel everything else."""
+        with self._state:
+            old, self._jobs = self._jobs, {}
+            for request in dict.fromkeys(requests):
+                if request in self._finished:
+                    self._finished.move_to_end(request)
+                elif request in old:
+                    self._jobs[request] = old.pop(request)
+                else:
+                    self._jobs[request] = _Job(request)
+                    self._prompt.append(self._jobs[request])
+            for job in old.values():
+                job.cancelled = True
+            self._state.notify_all()
+
+    def answer(self, request: Request) -> Answer | None:
+        with self._state:
+            job = self._jobs.get(request)
+            return job.answer if job else self._finished.get(request)
+
+    def wait_for_first_steps(self, seconds: float) -> None:
+        with self._state:
+            self._state.wait_for(lambda: not self._prompt, seconds)
+
+    @property
+    def idle(self) -> bool:
+        with self._state:
+            return all(job.stopped for job in self._jobs.values())
+
+    def progress(self) -> tuple[Progress | None, bool]:
+        """How far the unfinished simulations have got, and whether they have been stopped."""
+        with self._state:
+            jobs = [
+                j for j in self._jobs.values() if j.answer and isinstance(j.answer.value, Progress)
+            ]
+            parts = [job.answer.value for job in jobs if job.answer]
+        whole = Progress(sum(part.done for part in parts), sum(part.total for part in parts))
+        return whole if parts else None, any(job.stopped for job in jobs)
+
+    def set_stopped(self, stopped: bool) -> None:
+        """Halt the running simulations where they are, or let them go on."""
+        with self._state:
+            for job in self._jobs.values():
+                job.stopped = stopped and bool(
+                    job.answer and isinstance(job.answer.value, Progress)
+                )
+            self._state.notify_all()
+        self.answered.emit()
+
+    @contextmanager
+    def giving_way(self, painting: bool) -> Iterator[None]:
+        """Python code on another thread starves painting. Pause the background lane, or both."""
+        with self._state:
+            self._hurrying, self._painting = self._hurrying + 1, self._painting + painting
+        try:
+            yield
+        finally:
+            with self._state:
+                self._hurrying, self._painting = self._hurrying - 1, self._painting - painting
+                self._state.notify_all()
+
+    def close(self) -> None:
+        self.want(())
+        with self._state:
+            self._closed = True
+            self._state.notify_all()
+        for thread in self._threads:
+            thread.join()
+
+    def _may_run(self, job: _Job) -> bool:
+        if job.in_background:
+            return job.cancelled or not (job.stopped or self._hurrying or self._prompt)
+        return job.cancelled or not self._painting
+
+    def _pace(self, job: _Job) -> None:
+        # A job that is stopped finishes its step: to wait here would block the whole lane.
+        if not (self._may_run(job) or job.stopped):
+            with self._state:
+                self._state.wait_for(lambda: self._may_run(job) or job.stopped)
+        if job.cancelled:
+            raise Cancelled
+
+    def _serve(self, lane: deque[_Job]) -> None:
+        np.seterr(all="ignore")  # infinities are ordinary here, and are dealt with by name
+        while True:
+            with self._state:
+                self._state.wait_for(lambda: self._closed or any(map(self._may_run, lane)))
+                if (job := next(filter(self._may_run, lane), None)) is None:
+                    return
+            self._step(job, lane)
+
+    def _step(self, job: _Job, lane: deque[_Job]) -> None:
+        pacer.set(partial(self._pace, job))
+        value, over = None, True
+        try:
+            self._pace(job)
+            value, over = next(job.steps), not job.request.streams
+        except (StopIteration, Cancelled):
+            job.steps.close()
+        except Exception as error:
+            value = explain(error)
+        with self._state:
+            lane.remove(job)
+            if value is not None or (over and job.answer is None):
+                job.answer = Answer(value)
+            if not over:
+                job.in_background = True
+                self._background.append(job)
+            elif not job.cancelled and job.answer:
+                del self._jobs[job.request]
+                self._finished[job.request] = job.answer
+                if len(self._finished) > _KEPT_ANSWERS:
+                    self._finished.popitem(last=False)
+            self._state.notify_all()
+        if (value is not None or over) and not job.cancelled:
+            self.answered.emit()

@@ -95,6 +95,13 @@ QTabBar::tab:hover {{ color: {TEXT}; }}
 QTabBar::tab:selected {{ color: {ACCENT}; border-bottom-color: {ACCENT}; }}
 QTabBar::tab:selected:focus {{ background: {PAPER}; }}
 """
+TOPIC_STYLE = f"""
+QToolButton {{
+    padding: 1px 8px; border: 1px solid {RULE}; border-radius: 11px; background: {PAPER};
+}}
+QToolButton:hover, QToolButton:focus {{ border-color: {ACCENT}; }}
+QToolButton:checked {{ color: {PAPER}; background: {ACCENT}; border-color: {ACCENT}; }}
+"""
 HEADER_STYLE = f"""
 QHeaderView::section {{
     background: {PAPER}; color: {MUTED}; padding: 3px; border: 0; border-bottom: 1px solid {RULE};

@@ -48,6 +48,7 @@ def set_family(scene: Scene, family: Family) -> Scene:
         return scene
     kept = ("seed", "replicates", "data", "own_data", "resamples", "level")
     fresh = replace(scene_for(family), **{name: getattr(scene, name) for name in kept})
+    fresh = replace(fresh, options=_topics(scene))
     return fresh if scene.n == scene.family.sample_size else replace(fresh, n=scene.n)
 
 
@@ -134,7 +135,7 @@ def set_options(scene: Scene, kind: type, **changes: Any) -> Scene:
 def use_own_data(scene: Scene, own: bool) -> Scene:
     """A guess that suited one sample is no use for another."""
     unset = (None,) * len(scene.values)
-    return replace(scene, own_data=own, guess=unset, start=unset, options=frozenset())
+    return replace(scene, own_data=own, guess=unset, start=unset, options=_topics(scene))
 
 
 def load_data(scene: Scene, data: Dataset) -> Scene:
@@ -165,6 +166,13 @@ def set_observations(scene: Scene, values: Array) -> Scene:
         return replace(scene, data=replace(scene.data, values=values, source=source.strip()))
     data = Dataset(values, source="A simulated sample (edited)")
     return replace(scene, data=data, own_data=True, resamples=scene.replicates)
+
+
+def _topics(scene: Scene) -> frozenset[Any]:
+    """Each view stays on its topic. Its other settings suit only the model and data that were."""
+    return frozenset(
+        type(each)(topic=each.topic) for each in scene.options if hasattr(each, "topic")
+    )
 
 
 def _placed(scene: Scene, old: Point, values: Mapping[int, float]) -> Point:

@@ -43,6 +43,11 @@ class Store(QObject):
             self.scene = scene
         self.changed.emit()
 
+    def amend(self, scene: Scene) -> None:
+        """Carry the last edit further, as an animation does, with no new step to undo."""
+        self.scene = scene
+        self.changed.emit()
+
     def set(self, **fields: Any) -> None:
         self.edit(replace, **fields)
 

@@ -33,7 +33,7 @@ class Presenter(QObject):
         self._window, self._store, self._worker, self._displays = window, store, worker, displays
         self._asked: list[tuple[Display, Sequence[Request]]] = []
         self._presented: list[Answer | None] = []
-        self._outdated = True
+        self.outdated = True
         # Edits and answers that arrive together make one frame.
         self._next_frame = QTimer(self, singleShot=True, interval=0)
         self._next_frame.timeout.connect(self._frame)
@@ -43,7 +43,7 @@ class Presenter(QObject):
     @property
     def settled(self) -> bool:
         """Whether everything on screen is final."""
-        if self._outdated or not self._worker.idle:
+        if self.outdated or not self._worker.idle:
             return False
         answers = (self._worker.answer(request) for _, asked in self._asked for request in asked)
         return all(map(operator.is_, answers, self._presented))
@@ -57,7 +57,7 @@ class Presenter(QObject):
         )
 
     def refresh(self) -> None:
-        self._outdated = True
+        self.outdated = True
         self._next_frame.start()
 
     def close(self) -> None:
@@ -67,8 +67,8 @@ class Presenter(QObject):
     def _frame(self) -> None:
         scene, worker = self._store.scene, self._worker
         with worker.giving_way(painting=False):
-            if self._outdated:
-                self._outdated = False
+            if self.outdated:
+                self.outdated = False
                 self._asked = [(display, display.requests(scene)) for display in self._displays()]
                 worker.want(request for _, asked in self._asked for request in asked)
                 worker.wait_for_first_steps(_PATIENCE)

@@ -17,6 +17,8 @@ from mlegui.study.scene import Point, Problem
 MOST_DOTS = 500  # up to here, each observation is drawn and can be dragged
 MOST_BARS = 150  # integers that are drawn one by one
 _LEVELS = np.linspace(0.004, 0.996, 21)
+_BEYOND = np.geomspace(0.02, 3, 14)
+_PLACES = np.r_[-_BEYOND, np.linspace(0, 1, 110), 1 + _BEYOND]  # in spans
 
 Curve = tuple[Array, Array]
 
@@ -96,9 +98,8 @@ def density_curve(family: Family, theta: Theta, span: Range, by_integer: bool) -
         x = np.arange(np.floor(low - width), high + width)
         x = x[support.contains(x)]
     else:
-        beyond = width * np.geomspace(0.02, 3, 14)
-        x = np.r_[low - beyond, np.linspace(low, high, 110), high + beyond]
-        x = np.unique(np.round(x) if family.discrete else np.r_[x, _corners(support, width)])
+        x = low + width * _PLACES
+        x = np.unique(np.round(x) if family.discrete else np.append(x, _corners(support, width)))
         x = _refined(family, theta, x)
     return x, np.exp(np.minimum(family.log_pdf(x, theta), 700))
 
@@ -112,5 +113,7 @@ def _corners(support: Domain, width: float) -> list[float]:
 def _refined(family: Family, theta: Theta, x: Array) -> Array:
     """Add points wherever much of the probability falls between two, as under a narrow peak."""
     heavy = np.flatnonzero(np.diff(family.probability_below(x, theta)) > 0.06)
+    if not len(heavy):
+        return x
     extra = np.linspace(x[heavy], x[heavy + 1], 8).ravel()
-    return np.unique(np.r_[x, np.round(extra) if family.discrete else extra])
+    return np.union1d(x, np.round(extra) if family.discrete else extra)

@@ -4,21 +4,25 @@ Marks map their own points, in numpy, so that data in any units (1e-10, or 1e8 Â
 """
 
 import functools
+import math
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from mlegui.core.histograms import Range
 from mlegui.core.types import Array, Values
 from mlegui.gui import theme
+from mlegui.gui.plotting.lettering import lettering
 from mlegui.gui.theme import Ink, Shape
 
-CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 _FAR = 20_000.0  # pixels: Qt is slow to stroke towards points much farther off
 _SHORT = 6  # characters
+_STAMPED = 6  # symbols
+_BACKING = QColor(theme.PAPER)
+_BACKING.setAlphaF(0.8)
 _OUTLINES = {
     Shape.DIAMOND: ((0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)),
     Shape.SQUARE: ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
@@ -40,26 +44,67 @@ def polygon(x: Array, y: Array) -> QPolygonF:
     return pg.functions.arrayToQPolygonF(x, y)
 
 
+@functools.lru_cache(maxsize=256)
+def _symbol(ink: Ink, radius: float) -> tuple[QPainterPath, QPen, QColor]:
+    """Its outline about the origin, with the pen and the fill for that."""
+    outline = QPainterPath()
+    if ink.shape is Shape.CROSS:
+        for slant in (radius, -radius):
+            outline.moveTo(-radius, -slant)
+            outline.lineTo(radius, slant)
+    elif ink.shape in _OUTLINES:
+        outline.addPolygon(QPolygonF([QPointF(a, b) * radius for a, b in _OUTLINES[ink.shape]]))
+    else:
+        outline.addEllipse(QPointF(), radius, radius)
+    if ink.shape in (Shape.RING, Shape.CROSS):
+        return outline, pen(Ink(ink.colour, max(1.4, radius * 0.42))), QColor(theme.PAPER)
+    return outline, QPen(Qt.PenStyle.NoPen), QColor(ink.colour)
+
+
+@functools.lru_cache(maxsize=256)
+def _stamp(ink: Ink, radius: float, density: float) -> QPixmap:
+    side = 2 * math.ceil(1.4 * radius + 1)
+    stamp = QPixmap(round(side * density), round(side * density))
+    stamp.setDevicePixelRatio(density)
+    stamp.fill(Qt.GlobalColor.transparent)
+    with QPainter(stamp) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _trace_symbols(painter, [side / 2], [side / 2], ink, radius)
+    return stamp
+
+
+def _trace_symbols(painter: QPainter, x: Values, y: Values, ink: Ink, radius: float) -> None:
+    outline, edge, fill = _symbol(ink, radius)
+    painter.setPen(edge)
+    painter.setBrush(fill)
+    for across, down in zip(x, y, strict=True):
+        painter.drawPath(outline.translated(across, down))
+
+
 def draw_symbols(painter: QPainter, x: Values, y: Values, ink: Ink, radius: float) -> None:
-    """At pixel positions."""
-    colour, points = QColor(ink.colour), [QPointF(*pair) for pair in zip(x, y, strict=True)]
-    outlined = ink.shape in (Shape.RING, Shape.CROSS)
-    painter.setPen(pen(Ink(ink.colour, max(1.4, radius * 0.42))) if outlined else Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(theme.PAPER) if outlined else colour)
-    corners = QPolygonF([QPointF(a, b) * radius for a, b in _OUTLINES.get(ink.shape, ())])
-    for point in points:
-        if ink.shape is Shape.CROSS:
-            for arm in (QPointF(radius, radius), QPointF(radius, -radius)):
-                painter.drawLine(point - arm, point + arm)
-        elif ink.shape in _OUTLINES:
-            painter.drawConvexPolygon(corners.translated(point))
-        else:
-            painter.drawEllipse(point, radius, radius)
+    """At pixel positions. Many are stamped from one picture, which is ten times faster."""
+    if len(x) < _STAMPED:
+        _trace_symbols(painter, x, y, ink, radius)
+        return
+    stamp = _stamp(ink, radius, painter.device().devicePixelRatioF())
+    half = stamp.deviceIndependentSize().width() / 2
+    for across, down in set(
+        zip(*(np.round(np.subtract(z, half)).tolist() for z in (x, y)), strict=True)
+    ):
+        painter.drawPixmap(QPointF(across, down), stamp)
+
+
+def _within(values: Values, low: float, high: float) -> Values:
+    """np.clip, without its overhead."""
+    if isinstance(values, float):
+        return np.float64(low if values < low else high if values > high else values)
+    return np.minimum(np.maximum(values, low), high)
 
 
 class Canvas:
     def __init__(self, area: QRectF, x_range: Range, y_range: Range) -> None:
         self.area, self.x_range, self.y_range = area, x_range, y_range
+        self._edges = area.left(), area.top(), area.right(), area.bottom()
         self._left, self._bottom = area.left(), area.bottom()
         self._x_scale = area.width() / (x_range[1] - x_range[0])
         self._y_scale = area.height() / (y_range[1] - y_range[0])
@@ -70,17 +115,15 @@ class Canvas:
         self._labels: list[tuple[QPointF, str, str, bool, bool]] = []
 
     def px(self, x: Values, far: float = _FAR) -> Values:
-        return np.clip(self._left + (x - self.x_range[0]) * self._x_scale, -far, far)
+        return _within(self._left + (x - self.x_range[0]) * self._x_scale, -far, far)
 
     def py(self, y: Values, far: float = _FAR) -> Values:
-        return np.clip(self._bottom - (y - self.y_range[0]) * self._y_scale, -far, far)
+        return _within(self._bottom - (y - self.y_range[0]) * self._y_scale, -far, far)
 
     def pinned(self, x: Values, y: Values) -> tuple[Values, Values]:
         """In pixels, kept inside the plot."""
-        area = self.area
-        return np.clip(self.px(x), area.left(), area.right()), np.clip(
-            self.py(y), area.top(), area.bottom()
-        )
+        left, top, right, bottom = self._edges
+        return _within(self.px(x), left, right), _within(self.py(y), top, bottom)
 
     def data_at(self, point: QPointF) -> tuple[float, float]:
         """The data coordinates nearest to a pixel."""
@@ -101,21 +144,19 @@ class Canvas:
 
     def place_labels(self) -> None:
         taken: list[QRectF] = []
-        room = self.area.adjusted(0, -9, 12, 2)
+        room, line = self.area.adjusted(0, -9, 12, 2), theme.LINE
         for point, text, colour, bold, level in self._labels:
-            box = QRectF(0, 0, theme.metrics(1, bold).horizontalAdvance(text) + 2, theme.LINE)
-            options = [
-                box.translated(point + QPointF(dx, dy * box.height()))
+            words, x, y = lettering(text, 1.0, bold, self.area.width() - 8), point.x(), point.y()
+            options = (
+                QRectF(x + dx, y + dy * line, words.width + 2, line)
                 for dy in ((-0.5, -1.5, 0.5) if level else (-1.1, 0.1, -2.1, 1.1, 2.1))
-                for dx in (6, -6 - box.width())
-            ]
-            inside = [option for option in options if room.contains(option)] or options
-            box = next((o for o in inside if not any(map(o.intersects, taken))), inside[0])
+                for dx in (6, -8 - words.width)
+            )
+            free = (o for o in options if room.contains(o) and not any(map(o.intersects, taken)))
+            if (box := next(free, None)) is None:
+                left = max(min(x + 6, room.right() - words.width - 14), room.left())
+                box = QRectF(left, y - line / 2, words.width + 2, line)
             taken.append(box)
             if len(text) > _SHORT:  # words must stay legible where they cross a line
-                backing = QColor(theme.PAPER)
-                backing.setAlphaF(0.8)
-                self.painter.fillRect(box, backing)
-            self.painter.setFont(theme.font(1, bold))
-            self.painter.setPen(QColor(colour))
-            self.painter.drawText(box, CENTRED, text)
+                self.painter.fillRect(box.toRect(), _BACKING)
+            words.paint(self.painter, box.left() + 1, box.top(), colour)

@@ -1,6 +1,7 @@
 """The things that a plot can show. Each is plain data that knows how to paint itself."""
 
 import itertools
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Protocol
@@ -31,7 +32,9 @@ def _fill(painter: QPainter, shape: QPainterPath, colour: QColor) -> None:
 def _fill_under(canvas: Canvas, x: Array, y: Array, base: float, colour: QColor) -> None:
     shape = QPainterPath()
     floor = canvas.py(base)
-    shape.addPolygon(polygon(np.r_[x[0], x, x[-1]], np.r_[floor, y, floor]))
+    shape.addPolygon(
+        polygon(np.concatenate((x[:1], x, x[-1:])), np.concatenate(([floor], y, [floor])))
+    )
     _fill(canvas.painter, shape, colour)
 
 
@@ -62,7 +65,7 @@ def _simplified(x: Array, y: Array, area: QRectF) -> tuple[Array, Array]:
     """Without the points that would not show: stroking costs by the point."""
     off = (y > area.bottom() + 4) * 1 - (y < area.top() - 4)
     hidden = (off[1:-1] != 0) & (off[:-2] == off[1:-1]) & (off[1:-1] == off[2:])
-    keep = np.r_[True, ~hidden, True]
+    keep = np.concatenate(([True], ~hidden, [True]))
     x, y = x[keep], y[keep]
     for _ in range(2):  # drop every other point where the line is straight to a tenth of a pixel
         dx, dy = x[2::2] - x[:-2:2], y[2::2] - y[:-2:2]
@@ -195,8 +198,8 @@ class Spot:
     tip: str = ""
 
     def paint(self, canvas: Canvas) -> None:
-        x, y = canvas.pinned(self.x, self.y)
-        if np.isnan(x + y):
+        x, y = map(float, canvas.pinned(self.x, self.y))
+        if math.isnan(x + y):
             return
         painter, point = canvas.painter, QPointF(x, y)
         painter.setClipping(False)

@@ -1,19 +1,19 @@
 """A pyqtgraph view that frames and paints a Picture, or says why there is none."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEasingCurve, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QGraphicsView
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
 from mlegui.core.histograms import Range
 from mlegui.gui import theme
 from mlegui.gui.plotting import framing
-from mlegui.gui.plotting.canvas import CENTRED, Canvas, pen
+from mlegui.gui.plotting.canvas import Canvas, pen
 from mlegui.gui.plotting.heading import MARGIN, Heading
+from mlegui.gui.plotting.lettering import lettering
 from mlegui.gui.plotting.picture import Picture
 from mlegui.gui.plotting.ticks import ticks
 
@@ -85,6 +85,8 @@ class Plot(pg.GraphicsView):
         if self.picture and self.canvas:
             self._paint_picture(painter, self.picture, self.canvas)
         self.heading.paint(painter)
+        if not (self.message or self.stale):
+            return
         painter.setFont(theme.font())
         body = whole.adjusted(2 * MARGIN, self.heading.title_box.bottom(), -2 * MARGIN, -MARGIN)
         painter.setPen(QColor(theme.MUTED))
@@ -104,16 +106,13 @@ class Plot(pg.GraphicsView):
             mark.paint(canvas)
         painter.setClipping(False)
         canvas.place_labels()
-        painter.setFont(theme.font())
-        painter.setPen(QColor(theme.MUTED))
-        metrics, line, elide = theme.metrics(), theme.LINE, Qt.TextElideMode.ElideRight
-        box = QRectF(area.left(), self.height() - line - 4, area.width(), line)
-        painter.drawText(box, CENTRED, metrics.elidedText(picture.x.label, elide, area.width()))
-        painter.translate(5, round(area.center().y()))
+        across = lettering(picture.x.label, 1.0, False, area.width())
+        left = area.center().x() - across.width / 2
+        across.paint(painter, left, self.height() - theme.LINE - 4, theme.MUTED)
+        up = lettering(picture.y.label, 1.0, False, area.height() + 2 * theme.LINE)
+        painter.translate(5, round(area.center().y() + up.width / 2))
         painter.rotate(-90)
-        length = area.height() + 2 * line
-        text = metrics.elidedText(picture.y.label, elide, length)
-        painter.drawText(QRectF(-length / 2, 0, length, line), CENTRED, text)
+        up.paint(painter, 0, 0, theme.MUTED)
         painter.restore()
         canvas.painter = None
 
@@ -128,6 +127,7 @@ class Plot(pg.GraphicsView):
             autoReduceTextSpace=False,
             hideOverlappingLabels=False,
         )
+        axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.addItem(axis)
         axis.hide()
         return axis
@@ -150,7 +150,7 @@ class Plot(pg.GraphicsView):
         title, key = (picture.title or self.title, picture.key) if picture else (self.title, ())
         self.heading = Heading(title, key, self.width())
         top = max(self._margins[0], self.heading.height)
-        kinds = picture and [replace(axis, range=(0, 0)) for axis in (picture.x, picture.y)]
+        kinds = picture and [{**vars(axis), "range": None} for axis in (picture.x, picture.y)]
         if (state := (kinds, self.ranges, top, self.size())) != self._laid_out:
             self._laid_out = state
             for axis in self._axes:

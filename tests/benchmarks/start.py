@@ -1,0 +1,77 @@
+"""Time from launch to the window on screen, and to fully drawn, beside a bare pyqtgraph window.
+
+uv run python tests/benchmarks/start.py
+"""
+
+import statistics
+import subprocess
+import sys
+import time
+
+RUNS = 7
+
+BARE = """
+import os, time
+import pyqtgraph as pg
+
+class Bare(pg.PlotWidget):
+    def paintEvent(self, event):
+        super().paintEvent(event)
+        print(time.time(), flush=True)
+        os._exit(0)
+
+app = pg.mkQApp()
+window = Bare()
+window.plot([1, 3, 2])
+window.resize(1600, 900)
+window.show()
+app.exec()
+"""
+
+# The real entry point, watched from outside.
+OURS = """
+import os, time
+from mlegui import cli
+from mlegui.gui import app
+from PySide6.QtCore import QTimer
+
+def watched(application, open_window=app.open_window):
+    window = open_window(application)
+    refresh = window.presenter.refresh
+
+    def first_painted():
+        print(time.time(), flush=True)
+        refresh()
+
+    def check():
+        if window.presenter.settled:
+            print(time.time(), flush=True)
+            os._exit(0)
+
+    window.presenter.refresh = first_painted
+    window.presenter.presented.connect(lambda: QTimer.singleShot(0, check))
+    return window
+
+app.open_window = watched
+cli.main([])
+"""
+
+
+def launch(program):
+    began = time.time()
+    run = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    )
+    return [float(line) - began for line in run.stdout.split()]
+
+
+def main():
+    runs = [launch(BARE) + launch(OURS) for _ in range(RUNS)]
+    bare, shown, drawn = map(statistics.median, zip(*runs, strict=True))
+    print(f"bare pyqtgraph window  {bare:.2f} s")
+    print(f"window on screen       {shown:.2f} s   {shown / bare:.2f}x")
+    print(f"fully drawn            {drawn:.2f} s   {drawn / bare:.2f}x")
+
+
+if __name__ == "__main__":
+    main()

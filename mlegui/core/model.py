@@ -48,6 +48,11 @@ class Model:
         return ways[:, :-1] - ways[:, -1:] if self.family.simplex else ways
 
     @property
+    def unassigned(self) -> Values:
+        """For weights that total 1, how much is left for the free ones."""
+        return 1 - sum(self.known_values.values())
+
+    @property
     def known_values(self) -> dict[str, Values]:
         return {name: v for name, v in self.family.named(self.known).items() if v is not None}
 
@@ -65,7 +70,9 @@ class Model:
     @np.errstate(all="ignore")
     def moved(self, theta: Array, values: Mapping[int, Values]) -> Array:
         """θ with some values changed. Other free weights share what is left, in proportion."""
-        theta = self.holding(values).complete(theta, theta.shape[1] if theta.ndim > 1 else 1)
+        # A batch has its known values in place already, and they may differ along it.
+        base = Model.of(self.family, {}) if theta.ndim > 1 else self
+        theta = base.holding(values).complete(theta)
         others = [i for i in self.free if i not in values]
         if self.family.simplex and others:
             total = theta[others].sum(axis=0)
@@ -113,7 +120,7 @@ class Model:
     def check_free(self) -> None:
         if not self.dimension:
             raise Refusal("Every parameter is known, so there is nothing to estimate.")
-        if self.family.simplex and sum(self.known_values.values()) > 1 - 1e-12:
+        if self.family.simplex and self.unassigned < 1e-12:
             raise Refusal("The known weights already total 1, so there is nothing to estimate.")
 
     def check_values(self, values: Mapping[str, float]) -> None:

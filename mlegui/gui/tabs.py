@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from mlegui.gui import theme
 from mlegui.gui.store import Store
+from mlegui.gui.views.compare import CompareView
 from mlegui.gui.views.intervals import IntervalsView
 from mlegui.gui.views.overview import Overview
 from mlegui.gui.views.view import View
@@ -11,6 +12,7 @@ from mlegui.gui.views.view import View
 VIEWS: tuple[type[View], ...] = (
     Overview,
     IntervalsView,
+    CompareView,
 )
 
 

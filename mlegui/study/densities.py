@@ -51,17 +51,10 @@ def data_picture(problem: Problem) -> DataPicture:
         problem.model.check_data(values)
     except Refusal as refusal:
         complaint = str(refusal)
-    by_integer = family.discrete and not complaint and span[1] - span[0] < MOST_BARS
-    if by_integer:
-        span = np.floor(span[0]) - 0.5, np.ceil(span[1]) + 0.5
-        edges = np.arange(span[0], span[1] + 1)
-        counts = np.diff(np.searchsorted(ordered, edges))
-        bars = Histogram(edges, counts / len(values), len(values) - int(counts.sum()))
-    else:
-        edge = problem.model.widest_support.low
-        if 0 < span[0] - edge < (span[1] - span[0]) / 10:  # start the first bar at the edge
-            span = edge, span[1]
-        bars = histogram(ordered, span, int(np.clip(3 * len(values) ** (1 / 3), 6, 80)))
+    edge = problem.model.widest_support.low
+    if 0 < span[0] - edge < (span[1] - span[0]) / 10:  # start the first bar at the edge
+        span = edge, span[1]
+    span, bars, by_integer = data_bars(ordered, span, family.discrete and not complaint)
     truth, estimate = (
         None if theta is None else density_curve(family, theta, span, by_integer) for theta in shown
     )
@@ -72,6 +65,16 @@ def data_picture(problem: Problem) -> DataPicture:
     return DataPicture(
         problem, values, span, bars, by_integer, truth, estimate, max(peaks, default=0), complaint
     )
+
+
+def data_bars(ordered: Array, span: Range, counts: bool) -> tuple[Range, Histogram, bool]:
+    """The span to show, the histogram over it, and whether that has a bar for each integer."""
+    n = len(ordered)
+    if not (counts and span[1] - span[0] < MOST_BARS):
+        return span, histogram(ordered, span, int(np.clip(3 * n ** (1 / 3), 8, 80))), False
+    edges = np.arange(np.floor(span[0]) - 0.5, np.ceil(span[1]) + 1)
+    tally = np.diff(np.searchsorted(ordered, edges))
+    return (edges[0], edges[-1]), Histogram(edges, tally / n, n - int(tally.sum())), True
 
 
 def _peak(curve: Curve, support: Domain, span: Range) -> float:

@@ -161,10 +161,15 @@ def set_observations(scene: Scene, values: Array) -> Scene:
     """Edit the sample on show. A simulated sample thereby becomes the user's own data."""
     if not len(values):
         raise Refusal("The last observation cannot be removed.")
-    if scene.own_data and scene.data:
-        source = scene.data.source.removesuffix(" (edited)") + " (edited)"
-        return replace(scene, data=replace(scene.data, values=values, source=source.strip()))
-    data = Dataset(values, source="A simulated sample (edited)")
+    scene = scene if scene.own_data else keep_sample(scene, values)
+    assert scene.data is not None
+    source = f"{scene.data.source.removesuffix('(edited)').strip()} (edited)".strip()
+    return replace(scene, data=replace(scene.data, values=values, source=source))
+
+
+def keep_sample(scene: Scene, values: Array) -> Scene:
+    """Make the simulated sample the user's own data, with the guess left where it is."""
+    data = Dataset(values, source=f"Simulated {scene.family.title}")
     return replace(scene, data=data, own_data=True, resamples=scene.replicates)
 
 

@@ -14,8 +14,8 @@ from mlegui.study.priors import conjugate
 
 _MEDIAN, _UPPER = "quantile(0.5)", "quantile(0.95)"
 _DIVISORS = (
-    Rival("Divisor n − 1", "var(x)"),
-    Rival("Divisor n + 1", "sum((x - mean(x))^2)/(n + 1)"),
+    Rival("Variance with divisor n − 1", "var(x)"),
+    Rival("Variance with divisor n + 1", "sum((x - mean(x))^2)/(n + 1)"),
 )
 
 

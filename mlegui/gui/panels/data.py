@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
+from mlegui.core.histograms import Histogram, Range
 from mlegui.core.types import Array
 from mlegui.gui import theme
 from mlegui.gui.panels.panel import Panel
@@ -16,7 +17,6 @@ from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.store import Store
 from mlegui.gui.theme import Ink
 from mlegui.study import edits, wording
-from mlegui.study.dataset import Dataset
 from mlegui.study.densities import MOST_DOTS, Curve, DataPicture, data_picture, guessed_density
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
@@ -28,6 +28,16 @@ _ABOUT = (
 _FEWEST_FOR_BARS = 5
 _DOT = Ink("#3c4856")
 _STRIP = 0.13  # under the zero line, for the dots, as a share of the height
+
+
+def value_axis(scene: Scene, span: Range, whole: bool) -> Axis:
+    name = scene.data.name if scene.own_data and scene.data else "x"
+    return Axis(name, span, (0.03, 0.03), whole)
+
+
+def bar_marks(bars: Histogram, by_integer: bool) -> list[Mark]:
+    fill = theme.tint(theme.DATA.colour, 0.25)
+    return [Bars(bars.edges, bars.density, theme.FAINT, fill, gap=0.2 * by_integer)]
 
 
 def density_marks(curve: Curve, ink: Ink, by_integer: bool) -> list[Mark]:
@@ -50,7 +60,7 @@ class DataPanel(Panel):
         )
 
     def draw(self, scene: Scene, data: DataPicture, guessed: Curve | None) -> Picture:
-        self._values, bars, source = data.values, data.histogram, data.problem.source
+        self._values, bars = data.values, data.histogram
         curves = (
             (data.truth, theme.TRUTH, "truth θ*", "The density that the sample was drawn from."),
             (guessed, theme.GUESS, "guess θ", "The density at your guess."),
@@ -61,10 +71,7 @@ class DataPanel(Panel):
         key = []
         if len(data.values) >= _FEWEST_FOR_BARS or not top:
             top = max(top, bars.density.max()) or 1.0
-            fill = theme.tint(theme.DATA.colour, 0.25)
-            marks.append(
-                Bars(bars.edges, bars.density, theme.FAINT, fill, gap=0.2 * data.by_integer)
-            )
+            marks += bar_marks(bars, data.by_integer)
         for curve, ink, name, tip in curves:
             if curve:
                 marks += density_marks(curve, ink, data.by_integer)
@@ -81,9 +88,7 @@ class DataPanel(Panel):
         if bars.outside:
             key.append(Entry(f"{wording.count(bars.outside, 'value')} off the plot"))
         discrete = scene.family.discrete and not data.complaint
-        x = Axis(
-            source.name if isinstance(source, Dataset) else "x", data.span, (0.03, 0.03), discrete
-        )
+        x = value_axis(scene, data.span, discrete)
         y = Axis(
             "probability" if discrete else "density",
             (-top * _STRIP * dots, top),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from string import digits
 
 from mlegui.core.domains import Domain, domain
 
@@ -24,7 +25,7 @@ class Parameter:
 
     @property
     def label(self) -> str:
-        return self.name if self.name == self.symbol else f"{self.name} {self.symbol}"
+        return self.name if self.name == self.symbol else f"{self.name.rstrip(digits)} {self.symbol}"
 
 
 def spellings(parameters: Iterable[Parameter]) -> dict[str, str]:

@@ -52,7 +52,7 @@ def data_picture(problem: Problem) -> DataPicture:
     except Refusal as refusal:
         complaint = str(refusal)
     edge = problem.model.widest_support.low
-    if 0 < span[0] - edge < (span[1] - span[0]) / 10:  # start the first bar at the edge
+    if not complaint and span[0] - edge < (span[1] - span[0]) / 10:  # start at the edge itself
         span = edge, span[1]
     span, bars, by_integer = data_bars(ordered, span, family.discrete and not complaint)
     truth, estimate = (

@@ -22,7 +22,7 @@ class NumberBox(QLineEdit):
         super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
         self.setAccessibleName(name)
         self._whole, self._shown = whole, ""
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * characters) + 10)
+        self._fit(characters)
         self.editingFinished.connect(self._read)
 
     def show_value(self, value: float, resolving: float | None = None) -> None:
@@ -33,6 +33,8 @@ class NumberBox(QLineEdit):
             text = wording.number(value, 4, resolving).replace(",", "")
         if (text := text.replace("-", "−")) != self._shown:
             self._shown = text
+            if len(text) > self._characters + 1:  # a number that is cut off reads as another
+                self._fit(len(text) - 1)
             self._restore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -40,6 +42,10 @@ class NumberBox(QLineEdit):
             self._restore()
         else:
             super().keyPressEvent(event)
+
+    def _fit(self, characters: int) -> None:
+        self._characters = characters
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * characters) + 16)
 
     def _restore(self) -> None:
         self.setText(self._shown)

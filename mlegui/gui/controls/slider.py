@@ -29,7 +29,7 @@ class Slider(QAbstractSlider):
         self.setPageStep(_STEPS // 10)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setMinimumSize(60, 22)
+        self.setMinimumSize(40, 22)
         self.actionTriggered.connect(self._announce)
         self.sliderPressed.connect(lambda: store.set_dragging(True))
         self.sliderReleased.connect(lambda: store.set_dragging(False))

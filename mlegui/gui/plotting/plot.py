@@ -173,8 +173,10 @@ class Plot(pg.GraphicsView):
         area = QRectF(
             round(margin), round(top), max(self.width() - round(margin) - 16, 10), round(height)
         )
-        longest = widest(ticks(picture.x, self.ranges[0], 6))
-        x_ticks = ticks(picture.x, self.ranges[0], int(min(area.width() / (longest + 14), 10)))
+        for most in (10, 7, 5, 4, 3, 2):  # as many ticks as have room for their labels
+            x_ticks = ticks(picture.x, self.ranges[0], most)
+            if (len(x_ticks) - 1) * (widest(x_ticks) + theme.LINE) < 0.8 * area.width():
+                break
         # A label at the very end would be cut off by the panel's edge.
         px = Canvas(area, *self.ranges).px
         x_ticks = [

@@ -56,6 +56,12 @@ class Model:
     def known_values(self) -> dict[str, Values]:
         return {name: v for name, v in self.family.named(self.known).items() if v is not None}
 
+    @cached_property
+    def pattern(self) -> "Model":
+        """The same parameters known, at their defaults: a key for what no value affects."""
+        usual = {i: p.default for i, p in enumerate(self.family.parameters) if i not in self.free}
+        return self.holding(usual)
+
     def holding(self, values: Mapping[int, Values]) -> "Model":
         return Model(self.family, tuple(values.get(i, old) for i, old in enumerate(self.known)))
 

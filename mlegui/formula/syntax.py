@@ -84,6 +84,19 @@ def names_in(tree: Tree) -> frozenset[str]:
     return frozenset(node.text for node, _ in walk(tree) if isinstance(node, Name))
 
 
+def functions_in(tree: Tree) -> frozenset[str]:
+    return frozenset(node.function for node, _ in walk(tree) if isinstance(node, Call))
+
+
+def words_in(text: str) -> list[tuple[str, int]]:
+    """Each word of a formula, with its place."""
+    return [(match[0], match.start()) for match in _TOKEN.finditer(text) if match["word"]]
+
+
+def respelt(text: str, words: Mapping[str, str]) -> str:
+    return _TOKEN.sub(lambda match: words.get(match["word"], match[0]), text)
+
+
 class _Token(NamedTuple):
     kind: str
     text: str

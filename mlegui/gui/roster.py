@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from mlegui.gui import theme
-from mlegui.study import menus
 from mlegui.study.knobs import Knob
 from mlegui.study.scene import Scene
 
@@ -16,7 +15,7 @@ class Entrant(NamedTuple):
 
 
 def on_offer(scene: Scene) -> list[Entrant]:
-    offers = enumerate(menus.estimators(scene.model, scene.target))
+    offers = enumerate(scene.menu)
     return [Entrant(o.formula, o.label, theme.estimator_ink(k), o.knobs) for k, o in offers]
 
 

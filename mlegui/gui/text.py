@@ -26,6 +26,7 @@ def label(text: str = "", colour: str | None = None, wrap: bool = False) -> QLab
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     if colour:
         palette = made.palette()
-        palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
+        for role in (QPalette.ColorRole.WindowText, QPalette.ColorRole.Text):
+            palette.setColor(role, QColor(colour))
         made.setPalette(palette)
     return made

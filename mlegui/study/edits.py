@@ -11,11 +11,11 @@ from mlegui.core.model import Model
 from mlegui.core.types import Array, Reason
 from mlegui.errors import Refusal
 from mlegui.families import family_named
-from mlegui.study import menus
 from mlegui.study.dataset import Dataset
 from mlegui.study.examples import Example
 from mlegui.study.knobs import Knob
 from mlegui.study.scene import Point, Scene
+from mlegui.study.typed import MOST_TYPED, Typed, read_estimator, read_target
 
 _BOOTSTRAP_DRAWS = 2 * 10**7  # a large data set gets fewer resamples by default
 
@@ -46,7 +46,7 @@ def set_family(scene: Scene, family: Family) -> Scene:
     """The data and the simulation's settings stay. So does n, if the user has chosen it."""
     if family is scene.family:
         return scene
-    kept = ("seed", "replicates", "data", "own_data", "resamples", "level")
+    kept = ("seed", "replicates", "data", "own_data", "resamples", "level", "typed")
     fresh = replace(scene_for(family), **{name: getattr(scene, name) for name in kept})
     fresh = replace(fresh, options=_topics(scene))
     return fresh if scene.n == scene.family.sample_size else replace(fresh, n=scene.n)
@@ -91,8 +91,34 @@ def set_target(scene: Scene, target: str) -> Scene:
 
 def set_estimator(scene: Scene, estimator: str, chosen: bool) -> Scene:
     wanted = {*scene.estimators, estimator} if chosen else {*scene.estimators} - {estimator}
-    offered = (rival.formula for rival in menus.estimators(scene.model, scene.target))
+    offered = (rival.formula for rival in scene.menu)
     return replace(scene, estimators=tuple(formula for formula in offered if formula in wanted))
+
+
+def add_target(scene: Scene, text: str) -> Scene:
+    formula = read_target(scene.model, text.rstrip()).formula.lstrip()
+    if formula not in (quantity.formula for quantity in scene.targets):
+        scene = _with_typed(scene, Typed(formula))
+    return set_target(scene, formula)
+
+
+def add_estimator(scene: Scene, text: str) -> Scene:
+    formula = read_estimator(scene.model, text.rstrip()).formula.lstrip()
+    if formula not in (offer.formula for offer in scene.menu):
+        scene = _with_typed(scene, Typed(scene.target, formula))
+    return set_estimator(scene, formula, True)
+
+
+def remove_typed(scene: Scene, unwanted: Typed) -> Scene:
+    """A target takes its estimators with it."""
+    kept = (t for t in scene.typed if unwanted not in (t, Typed(t.target)))
+    return _with_menus_met(replace(scene, typed=tuple(kept)))
+
+
+def _with_typed(scene: Scene, new: Typed) -> Scene:
+    if sum(each.target == new.target for each in scene.typed) >= MOST_TYPED:
+        raise Refusal(f"A target can have {MOST_TYPED} typed estimators. Remove one first.")
+    return replace(scene, typed=(*scene.typed, new))
 
 
 def set_knob(scene: Scene, knob: Knob, value: float) -> Scene:
@@ -133,7 +159,8 @@ def set_options(scene: Scene, kind: type, **changes: Any) -> Scene:
 
 
 def use_own_data(scene: Scene, own: bool) -> Scene:
-    """A guess that suited one sample is no use for another."""
+    """A guess or a prior that suited one sample is no use for another."""
+    scene = replace(scene, knobs=frozenset(pair for pair in scene.knobs if not pair[0].suit))
     unset = (None,) * len(scene.values)
     return replace(scene, own_data=own, guess=unset, start=unset, options=_topics(scene))
 
@@ -174,9 +201,13 @@ def keep_sample(scene: Scene, values: Array) -> Scene:
 
 
 def _topics(scene: Scene) -> frozenset[Any]:
-    """Each view stays on its topic. Its other settings suit only the model and data that were."""
+    """Each view stays on its topic. Its other settings, unless it names them as `lasting`, suit
+    only the model and data that were.
+    """
     return frozenset(
-        type(each)(topic=each.topic) for each in scene.options if hasattr(each, "topic")
+        type(each)(**{name: getattr(each, name) for name in getattr(each, "lasting", ["topic"])})
+        for each in scene.options
+        if hasattr(each, "topic")
     )
 
 
@@ -192,11 +223,11 @@ def _placed(scene: Scene, old: Point, values: Mapping[int, float]) -> Point:
 
 def _with_menus_met(scene: Scene) -> Scene:
     """Keep the target and estimators that are still on offer, or else choose the usual ones."""
-    targets = [quantity.formula for quantity in menus.targets(scene.model)]
+    targets = [quantity.formula for quantity in scene.targets]
     if not targets:
         return scene
     target = scene.target if scene.target in targets else targets[0]
-    offers = menus.estimators(scene.model, target)
+    offers = replace(scene, target=target).menu
     kept = [o.formula for o in offers if o.formula in scene.estimators and target == scene.target]
     # The sample mean would only repeat the method of moments, where there is one.
     skipped = "moments" if isinstance(scene.family.moments, Reason) else "mean(x)"

@@ -1,12 +1,14 @@
 """Estimators with a number in them that the user can turn."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from mlegui.core.domains import Domain, domain
 from mlegui.core.histograms import Range
+from mlegui.core.model import Model
 from mlegui.core.parameter import NON_NEGATIVE, REAL
+from mlegui.formula.syntax import respelt
+from mlegui.study.dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,8 @@ class Knob:
     slider: Range
     domain: Domain
     about: str
+    # Of a knob that has units: the default and the slider that suit the user's own data.
+    suit: Callable[[Model, Dataset], tuple[float, Range]] | None = None
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Offer:
     def tuned(self, settings: Mapping[Knob, float]) -> str:
         """The formula with a number in place of each knob."""
         values = {knob.name: f"({settings.get(knob, knob.default)!r})" for knob in self.knobs}
-        return re.sub(r"\w+", lambda word: values.get(word[0], word[0]), self.formula)
+        return respelt(self.formula, values)
 
 
 FACTOR = Knob("c", "factor a", 0.8, (0, 1.5), REAL, "Below 1, it trades bias for variance.")

@@ -21,36 +21,28 @@ _DIVISORS = (
 
 def targets(model: Model) -> tuple[Quantity, ...]:
     """The free parameters, then the usual functions of them."""
-    return _targets(model.family, model.free)
+    return _targets(model.pattern)
 
 
 def estimators(model: Model, target: str) -> tuple[Offer, ...]:
     """The general methods, the usual rivals for this target, and last those with knobs."""
-    return _estimators(model.family, model.free, target)
+    return _estimators(model.pattern, target)
 
 
 def target_label(model: Model, target: str) -> str:
     return next((q.label for q in targets(model) if q.formula == target), target)
 
 
-def _pattern(family: Family, free: tuple[int, ...]) -> Model:
-    """Menus depend on which parameters are known, not on their values."""
-    values = (None if i in free else p.default for i, p in enumerate(family.parameters))
-    return Model(family, tuple(values))
-
-
 @functools.lru_cache(maxsize=64)
-def _targets(family: Family, free: tuple[int, ...]) -> tuple[Quantity, ...]:
+def _targets(model: Model) -> tuple[Quantity, ...]:
+    family = model.family
     offered = [Quantity(p.label, p.name) for p in family.parameters] + list(family.quantities)
     offered += [Quantity(name, f) for name in ("mean", "variance") if (f := getattr(family, name))]
     if not family.discrete:
-        if not {"location", "mean"} & set(family.names) or MEDIAN not in _own(
-            family, family.names[0]
-        ):
+        if MEDIAN not in _own(family, family.names[0]):  # or a parameter is the median already
             offered.append(Quantity("median", _MEDIAN))
         offered.append(Quantity("95% quantile", _UPPER))
     first = {quantity.formula: quantity for quantity in reversed(offered)}
-    model = _pattern(family, free)
     return tuple(
         quantity
         for quantity in offered
@@ -64,7 +56,8 @@ def _own(family: Family, target: str) -> tuple[Rival, ...]:
 
 
 @functools.lru_cache(maxsize=64)
-def _estimators(family: Family, free: tuple[int, ...], target: str) -> tuple[Offer, ...]:
+def _estimators(model: Model, target: str) -> tuple[Offer, ...]:
+    family = model.family
     rivals = [Rival(label, name) for name, label in METHODS.items()] + list(_own(family, target))
     general = (
         (family.mean, (MEAN, FIRST)),
@@ -74,7 +67,6 @@ def _estimators(family: Family, free: tuple[int, ...], target: str) -> tuple[Off
     )
     rivals += [rival for formula, usual in general if formula == target for rival in usual]
     offers = [Offer(rival.label, rival.formula) for rival in dict.fromkeys(rivals)]
-    model = _pattern(family, free)
     if (pair := conjugate(model)) and pair.parameter == target:
         offers += pair.offers
     offers += knobs.FOR_A_MEAN * (MEAN in rivals) + knobs.FOR_A_CENTRE * (TRIMMED in rivals)

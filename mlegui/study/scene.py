@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from mlegui.core.family import Family
+from mlegui.core.family import Family, Quantity
+from mlegui.core.histograms import Range
 from mlegui.core.model import Model
 from mlegui.study import menus
 from mlegui.study.dataset import Dataset
 from mlegui.study.knobs import Knob, Offer
+from mlegui.study.typed import Typed, typed_estimators, typed_targets
 
 Options = TypeVar("Options")
 # A value for each parameter. None leaves the choice to the app, which places it near the fit.
@@ -66,6 +68,7 @@ class Scene:
     target: str
     estimators: tuple[str, ...]  # formulas from the menu, knobs and all
     knobs: frozenset[tuple[Knob, float]] = frozenset()  # those that have been turned
+    typed: tuple[Typed, ...] = ()
     level: float = 0.95
 
     guess: Point
@@ -86,17 +89,42 @@ class Scene:
         return Problem(self.model, Simulated(self.values, self.n, self.seed, self.draw))
 
     @cached_property
+    def targets(self) -> tuple[Quantity, ...]:
+        """Those on offer: the model's usual ones, then the user's."""
+        usual = menus.targets(self.model)
+        listed = {quantity.formula for quantity in usual}
+        return *usual, *(
+            q for q in typed_targets(self.model, self.typed) if q.formula not in listed
+        )
+
+    @cached_property
+    def menu(self) -> tuple[Offer, ...]:
+        """The estimators on offer: the target's usual ones, then the user's."""
+        usual = menus.estimators(self.model, self.target)
+        own, listed = (
+            typed_estimators(self.model, self.target, self.typed),
+            {o.formula for o in usual},
+        )
+        return *usual, *(offer for offer in own if offer.formula not in listed)
+
+    @cached_property
     def offers(self) -> tuple[Offer, ...]:
         """The chosen estimators."""
-        menu = menus.estimators(self.model, self.target)
-        return tuple(offer for offer in menu if offer.formula in self.estimators)
+        return tuple(offer for offer in self.menu if offer.formula in self.estimators)
 
     @cached_property
     def contest(self) -> Contest:
-        return Contest(self.target, tuple(offer.tuned(dict(self.knobs)) for offer in self.offers))
+        settings = {knob: self.knob(knob) for offer in self.offers for knob in offer.knobs}
+        return Contest(self.target, tuple(offer.tuned(settings) for offer in self.offers))
 
     def knob(self, knob: Knob) -> float:
-        return dict(self.knobs).get(knob, knob.default)
+        return dict(self.knobs).get(knob, self.usual(knob)[0])
+
+    def usual(self, knob: Knob) -> tuple[float, Range]:
+        """A knob's default and the range of its slider."""
+        if knob.suit and self.own_data and self.data:
+            return knob.suit(self.model, self.data)
+        return knob.default, knob.slider
 
     @property
     def repeats(self) -> Repeats:

@@ -31,7 +31,7 @@ Found = Interval | Reason | None
 
 
 def _requests(scene: Scene) -> Sequence[Request]:
-    targets = tuple(quantity.formula for quantity in menus.targets(scene.model))
+    targets = tuple(quantity.formula for quantity in scene.targets)
     return (
         ask(inferences, scene.problem, targets, scene.level),
         ask(bootstrap, scene.problem, targets, scene.level, scene.repeats),

@@ -10,7 +10,7 @@ from mlegui.gui.panels.fit_line import FitLine
 from mlegui.gui.panels.intervals import IntervalPanel, IntervalTable
 from mlegui.gui.store import Store
 from mlegui.gui.views.view import View
-from mlegui.study import edits, menus
+from mlegui.study import edits
 from mlegui.study.scene import Scene
 
 _HINT = "Click a row of the table to draw its intervals."
@@ -45,6 +45,6 @@ class IntervalsView(View):
         self.table.cellClicked.connect(self._choose)
 
     def _choose(self, row: int, column: int) -> None:
-        targets = menus.targets(self.store.scene.model)
+        targets = self.store.scene.targets
         if row < len(targets) and targets[row].formula != self.store.scene.target:
             self.store.edit(edits.set_target, targets[row].formula)

@@ -1,0 +1,1 @@
+"""The requests, settings and wording of the Large n view."""

@@ -8,20 +8,18 @@ from pathlib import Path
 from types import TracebackType
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSettings, QSize
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from mlegui.errors import Refusal
-from mlegui.gui import theme
 from mlegui.gui.window import Window
 from mlegui.gui.worker import explain
 from mlegui.study.edits import opening_scene
 
 
 def open_window(app: QApplication) -> Window:
-    theme.apply(app)
-    window = Window(opening_scene())
+    window = Window(opening_scene(), QSettings("mlegui", "mlegui"))
     room = window.screen().availableGeometry().size()
     window.resize(QSize(1600, 900).boundedTo(room * 0.97))
     window.show()

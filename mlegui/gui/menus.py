@@ -1,14 +1,17 @@
 """The menu bar."""
 
+import itertools
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
 
+from mlegui.gui import theme
+from mlegui.gui.look import SCHEMES
 from mlegui.gui.text import tooltip
-from mlegui.study import edits
+from mlegui.study import edits, staging
 from mlegui.study.examples import examples
 
 if TYPE_CHECKING:
@@ -17,40 +20,91 @@ if TYPE_CHECKING:
 _Key = QKeySequence.StandardKey
 
 
+def add(
+    menu: QMenu,
+    text: str,
+    act: Callable[[], object],
+    *keys: _Key | str,
+    ticked: Callable[[], bool] | None = None,
+) -> QAction:
+    """A menu entry. Its keys work even while the menu bar is hidden."""
+    action = menu.addAction(text)
+    action.triggered.connect(lambda: act())
+    bindings = (
+        QKeySequence.keyBindings(k) if isinstance(k, _Key) else [QKeySequence(k)] for k in keys
+    )
+    action.setShortcuts(list(dict.fromkeys(itertools.chain(*bindings))))
+    owner = menu.parent()
+    while not isinstance(owner, QMainWindow):
+        assert owner is not None
+        owner = owner.parent()
+    owner.addAction(action)
+    if ticked:
+        action.setCheckable(True)
+        menu.aboutToShow.connect(lambda: action.setChecked(ticked()))
+    return action
+
+
 def add_menus(window: "Window") -> None:
-    bar, store = window.menuBar(), window.store
+    bar = window.menuBar()
+    _file_menu(window, bar.addMenu("&File"))
+    _edit_menu(window, bar.addMenu("&Edit"))
+    _view_menu(window, bar.addMenu("&View"))
+    _examples_menu(window, bar.addMenu("E&xamples"))
 
-    def add(menu: QMenu, text: str, act: Callable[[], object], key: _Key | str = "") -> None:
-        action = menu.addAction(text)
-        action.triggered.connect(lambda: act())
-        action.setShortcuts(
-            QKeySequence.keyBindings(key) if isinstance(key, _Key) else [QKeySequence(key)]
-        )
 
-    file = bar.addMenu("&File")
-    add(file, "&Open data…", window.importer.choose_file, _Key.Open)
-    add(file, "&Type or edit data…", window.edit_data, "Ctrl+E")
-    file.addSeparator()
-    add(file, "&Quit", window.close, "Ctrl+Q")
+def _file_menu(window: "Window", menu: QMenu) -> None:
+    add(menu, "&Open…", window.importer.choose_file, _Key.Open)
+    add(menu, "&Type or edit data…", window.edit_data, "Ctrl+E")
+    menu.addSeparator()
+    add(menu, "&Quit", window.close, "Ctrl+Q")
 
-    edit = bar.addMenu("&Edit")
-    add(edit, "&Undo", store.undo, _Key.Undo)
-    add(edit, "&Redo", store.redo, _Key.Redo)
-    edit.addSeparator()
-    add(edit, "&Paste data", window.paste, _Key.Paste)
-    add(edit, "&New sample", partial(store.edit, edits.new_sample), "Ctrl+N")
 
-    view = bar.addMenu("&View")
+def _edit_menu(window: "Window", menu: QMenu) -> None:
+    store = window.store
+    add(menu, "&Undo", store.undo, _Key.Undo)
+    add(menu, "&Redo", store.redo, "Ctrl+Shift+Z", _Key.Redo)
+    menu.addSeparator()
+    add(menu, "&Paste data", window.paste, _Key.Paste)
+    add(menu, "&New sample", partial(store.edit, edits.new_sample), "Ctrl+N")
+
+
+def _view_menu(window: "Window", menu: QMenu) -> None:
+    store, look = window.store, window.look
     for index in range(window.tabs.count()):
-        add(
-            view,
-            window.tabs.tabText(index),
-            partial(window.tabs.setCurrentIndex, index),
-            f"Ctrl+{index + 1}",
-        )
+        title = window.tabs.tabText(index)
+        add(menu, title, partial(store.edit, staging.set_view, title), f"Ctrl+{index + 1}")
+    menu.addSeparator()
+    add(menu, "&Present", lambda: window.set_presenting(not window.presenting), "F5", "F11")
+    add(menu, "Back to all panels", window.step_back, "Esc")
+    add(
+        menu,
+        "&Sidebar",
+        lambda: window.sidebar.setHidden(not window.sidebar.isHidden()),
+        "F9",
+        ticked=lambda: not window.sidebar.isHidden(),
+    )
+    add(
+        menu,
+        "&Hide the truth",
+        lambda: store.set(hide_truth=not store.scene.hide_truth),
+        "Ctrl+T",
+        ticked=lambda: store.scene.hide_truth,
+    )
+    add(menu, "&Freeze the curves as ghosts", partial(store.edit, staging.freeze), "Ctrl+G")
+    add(menu, "Clear the &ghosts", partial(store.set, ghost=None), "Ctrl+Shift+G")
+    menu.addSeparator()
+    themes = menu.addMenu("&Theme")
+    for scheme, name in SCHEMES.items():
+        in_force = partial(lambda scheme: look.choices.scheme == scheme, scheme)
+        add(themes, name, partial(look.choose, scheme=scheme), ticked=in_force)
+    add(menu, "&Larger text", partial(look.step_text_size, 1), _Key.ZoomIn, "Ctrl+=")
+    add(menu, "S&maller text", partial(look.step_text_size, -1), _Key.ZoomOut)
+    add(menu, "&Usual text size", partial(look.choose, text_size=theme.USUAL_TEXT_SIZE), "Ctrl+0")
 
-    historical = bar.addMenu("E&xamples")
-    historical.setToolTipsVisible(True)
+
+def _examples_menu(window: "Window", menu: QMenu) -> None:
+    menu.setToolTipsVisible(True)
     for example in examples():
-        add(historical, example.title, partial(store.edit, edits.load_example, example))
-        historical.actions()[-1].setToolTip(tooltip(f"{example.description}\n{example.credit}"))
+        action = add(menu, example.title, partial(window.store.edit, edits.load_example, example))
+        action.setToolTip(tooltip(f"{example.description}\n{example.credit}"))

@@ -33,6 +33,10 @@ class Readout:
         """What else, besides the scene and the results, the display depends on."""
         return None
 
+    def forget(self) -> None:
+        """Draw afresh at the next frame."""
+        self._shown = ()
+
     def present(self, scene: Scene, answers: Sequence[Answer | None]) -> None:
         state = (scene, self.context(), *answers)
         if len(state) == len(self._shown) and all(map(operator.is_, state, self._shown)):

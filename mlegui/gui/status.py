@@ -1,7 +1,7 @@
 """The strips above and below the views: a notice about bad input, and a simulation's progress."""
 
 from PySide6.QtCore import QElapsedTimer
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QProgressBar,
@@ -24,7 +24,7 @@ class Notice(QWidget):
     def __init__(self) -> None:
         super().__init__(autoFillBackground=True)
         palette = self.palette()
-        palette.setColor(QPalette.ColorRole.Window, QColor(theme.WARNING_PAPER))
+        palette.setColor(QPalette.ColorRole.Window, theme.colour(theme.WARNING_PAPER))
         self.setPalette(palette)
         self.text, self.dismiss = label(colour=theme.WARNING, wrap=True), QPushButton("Dismiss")
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

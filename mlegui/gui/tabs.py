@@ -6,13 +6,21 @@ from mlegui.gui import theme
 from mlegui.gui.store import Store
 from mlegui.gui.views.compare import CompareView
 from mlegui.gui.views.intervals import IntervalsView
+from mlegui.gui.views.large_n import LargeNView
+from mlegui.gui.views.likelihood import LikelihoodView
 from mlegui.gui.views.overview import Overview
+from mlegui.gui.views.sampling import SamplingView
 from mlegui.gui.views.view import View
+from mlegui.study import staging
+from mlegui.study.scene import Scene
 
 VIEWS: tuple[type[View], ...] = (
     Overview,
+    LikelihoodView,
     IntervalsView,
     CompareView,
+    SamplingView,
+    LargeNView,
 )
 
 
@@ -23,18 +31,21 @@ class Tabs(QTabWidget):
         self._built: dict[int, View] = {}
         self.tabBar().setDrawBase(False)
         self.tabBar().setExpanding(False)
-        self.tabBar().setStyleSheet(theme.TAB_STYLE)
+        self.tabBar().setStyleSheet(theme.styled(theme.TAB_STYLE))
         self._pages = [QWidget() for _ in VIEWS]
         for page, kind in zip(self._pages, VIEWS, strict=True):
             self.addTab(page, kind.title)
-        self.currentChanged.connect(self._build)
-        self._build(0)
+        self.follow(store.scene)
+        self.currentChanged.connect(lambda index: store.edit(staging.set_view, self.tabText(index)))
 
     @property
     def view(self) -> View:
+        self.follow(self._store.scene)
         return self._built[self.currentIndex()]
 
-    def _build(self, index: int) -> None:
+    def follow(self, scene: Scene) -> None:
+        index = [kind.title for kind in VIEWS].index(scene.view)
+        self.setCurrentIndex(index)
         if index not in self._built:
             self._built[index] = VIEWS[index](self._store)
             page = QVBoxLayout(self._pages[index])

@@ -4,8 +4,10 @@ import html
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLabel, QWidget
+
+from mlegui.gui import theme
 
 Widget = TypeVar("Widget", bound=QWidget)
 
@@ -27,6 +29,6 @@ def label(text: str = "", colour: str | None = None, wrap: bool = False) -> QLab
     if colour:
         palette = made.palette()
         for role in (QPalette.ColorRole.WindowText, QPalette.ColorRole.Text):
-            palette.setColor(role, QColor(colour))
+            palette.setColor(role, theme.colour(colour))
         made.setPalette(palette)
     return made

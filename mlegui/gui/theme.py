@@ -1,19 +1,32 @@
-"""Colours, line styles and type. The palette is colour-blind safe, and never the only cue."""
+"""Colours, line styles and type. The palette is colour-blind safe, and never the only cue.
+
+A colour is named by its value in the light scheme. Paint with `colour` or `tint`, which give it
+in the scheme in force.
+"""
 
 import functools
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from importlib.resources import files
+from typing import Any, TypeVar, cast
 
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QColor, QFont, QFontMetricsF
 
 TEXT, MUTED, RULE = "#1d2630", "#5b6774", "#d5dbe2"
 PAPER, BACKDROP = "#ffffff", "#f1f3f6"
 ACCENT, WARNING, WARNING_PAPER = "#0072b2", "#8a4b00", "#fff4dd"
 
-_TEXT_SIZE = 15  # pixels
-LINE = round(1.15 * _TEXT_SIZE)  # the height of a line of text, and the unit that layouts scale by
+BUTTON, OUTLINE, FAULT = "#f7f8fa", "#e9ecf0", "#a32a00"
+
+TYPEFACE = "Source Sans 3"  # the app's own: in many others, the hat of θ̂ lands in the wrong place
+USUAL_TEXT_SIZE = 15  # pixels
+
+# The look in force, which `set_look` alone changes.
+LINE = 17  # the height of a line of text, and the unit that layouts scale by
+WEIGHT = 1.0  # of lines and symbols
+_scheme, _text_size = "light", USUAL_TEXT_SIZE
+_caches: list[Any] = []
 
 
 class Shape(Enum):
@@ -31,6 +44,7 @@ class Ink:
     width: float = 2.0
     dashes: tuple[float, ...] = ()  # in widths
     shape: Shape = Shape.DOT
+    strength: float = 1.0  # below 1, a tint
 
 
 TRUTH = Ink("#008a63", 2.0, (3.5, 2.0), Shape.DIAMOND)
@@ -62,31 +76,83 @@ def estimator_ink(position: int) -> Ink:
     return Ink(_RIVALS[(position - 1) % len(_RIVALS)] if position else ESTIMATE.colour, 1.6)
 
 
-@functools.cache
-def tint(colour: str, strength: float) -> QColor:
-    """The colour, let down with the paper's. Opaque fills paint far faster than translucent."""
-    full, paper = QColor(colour), QColor(PAPER)
-    pairs = (
-        (full.redF(), paper.redF()),
-        (full.greenF(), paper.greenF()),
-        (full.blueF(), paper.blueF()),
+# What stands for each neutral in the other schemes. Inks are lightened or darkened instead.
+_NEUTRALS = {
+    "dark": {
+        **{TEXT: "#e9edf2", MUTED: "#a9b4c0", RULE: "#3b4552", CURVE.colour: "#dbe2ea"},
+        **{PAPER: "#1b2129", BACKDROP: "#11151b", BUTTON: "#2b333e", WARNING_PAPER: "#3d2f14"},
+        **{WARNING: "#f2c078", OUTLINE: "#8f9baa", FAINT.colour: "#74808e", DATA.colour: "#98a4b2"},
+    },
+    "contrast": {
+        **dict.fromkeys((TEXT, MUTED, CURVE.colour), "#000000"),
+        **{PAPER: PAPER, BUTTON: PAPER, BACKDROP: "#dcdcdc", WARNING_PAPER: WARNING_PAPER},
+        **{RULE: "#8a8a8a", FAINT.colour: "#4d4d4d", DATA.colour: "#333333"},
+    },
+}
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def cached(function: Function) -> Function:
+    """Keep results until the look changes."""
+    _caches.append(functools.lru_cache(maxsize=1024)(function))
+    return _caches[-1]
+
+
+def set_look(scheme: str, text_size: int, weight: float) -> None:
+    global LINE, WEIGHT, _scheme, _text_size
+    _scheme, _text_size, LINE = scheme, text_size, round(1.15 * text_size)
+    WEIGHT = (
+        weight * max(1, text_size / USUAL_TEXT_SIZE) ** 0.5 * (1.2 if scheme == "contrast" else 1)
     )
-    return QColor.fromRgbF(*(strength * own + (1 - strength) * base for own, base in pairs))
+    for cache in _caches:
+        cache.cache_clear()
 
 
-@functools.cache
+def colour(name: str) -> QColor:
+    if _scheme == "light":
+        return QColor(name)
+    if neutral := _NEUTRALS[_scheme].get(name):
+        return QColor(neutral)
+    hue, saturation, lightness, _ = cast(tuple[float, ...], QColor(name).getHslF())
+    lightness = 0.45 + 0.42 * lightness if _scheme == "dark" else 0.72 * lightness
+    return QColor.fromHslF(
+        hue, min(saturation, 0.75) if _scheme == "dark" else saturation, lightness
+    )
+
+
+@cached
+def tint(name: str, strength: float) -> QColor:
+    """The colour, let down with the paper's. Opaque fills paint far faster than translucent."""
+    full, paper = (cast(tuple[float, ...], colour(each).getRgbF()) for each in (name, PAPER))
+    return QColor.fromRgbF(
+        *(strength * a + (1 - strength) * b for a, b in zip(full, paper, strict=True))
+    )
+
+
+def translucent(name: str, opacity: float) -> QColor:
+    made = colour(name)
+    made.setAlphaF(opacity)
+    return made
+
+
+@cached
 def font(scale: float = 1.0, bold: bool = False) -> QFont:
-    """The app's own typeface: in many systems' fonts, the hat of θ̂ lands in the wrong place."""
-    made = QFont("Source Sans 3")
-    made.setPixelSize(round(_TEXT_SIZE * scale))
+    made = QFont(TYPEFACE)
+    made.setPixelSize(round(_text_size * scale))
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return made
 
 
-@functools.cache
+@cached
 def metrics(scale: float = 1.0, bold: bool = False) -> QFontMetricsF:
     return QFontMetricsF(font(scale, bold))
+
+
+def styled(text: str) -> str:
+    """A style sheet, or an SVG, in the colours in force."""
+    return re.sub("#[0-9a-f]{6}", lambda name: colour(name[0]).name(), text)
 
 
 TAB_STYLE = f"""
@@ -107,24 +173,3 @@ QHeaderView::section {{
     background: {PAPER}; color: {MUTED}; padding: 3px; border: 0; border-bottom: 1px solid {RULE};
 }}
 """
-
-
-def apply(app: QApplication) -> None:
-    app.setStyle("Fusion")
-    palette = QPalette(QColor("#f7f8fa"), QColor(BACKDROP))
-    role = QPalette.ColorRole
-    for colour, roles in {
-        TEXT: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
-        PAPER: (role.Base, role.HighlightedText, role.ToolTipBase),
-        ACCENT: (role.Highlight, role.Accent, role.Link),
-        MUTED: (role.PlaceholderText,),
-    }.items():
-        for each in roles:
-            palette.setColor(each, QColor(colour))
-    for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(FAINT.colour))
-    app.setPalette(palette)
-    for weight in ("Regular", "Semibold"):
-        face = files("mlegui.resources") / "fonts" / f"SourceSans3-{weight}.ttf"
-        QFontDatabase.addApplicationFontFromData(face.read_bytes())
-    app.setFont(font())

@@ -2,56 +2,83 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from mlegui.gui.controls.control import set_shown
 from mlegui.gui.importing import Importer
+from mlegui.gui.look import Look
 from mlegui.gui.menus import add_menus
-from mlegui.gui.presenter import Display, Presenter
-from mlegui.gui.sidebar import Sidebar
-from mlegui.gui.status import Notice, StatusBar
+from mlegui.gui.presenter import Presenter
+from mlegui.gui.status import StatusBar
 from mlegui.gui.store import Store
-from mlegui.gui.tabs import Tabs
 from mlegui.gui.worker import Worker
+from mlegui.gui.workspace import Workspace
 from mlegui.study import edits
 from mlegui.study.scene import Scene
 
+_FULL_SCREEN = Qt.WindowState.WindowFullScreen
+
 
 class Window(QMainWindow):
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, settings: QSettings) -> None:
         super().__init__()
         self.setWindowTitle("mlegui")
         self.setAcceptDrops(True)
+        self.setMinimumSize(760, 480)  # or large type would push the window off the screen
+        self.look = Look(settings, self)
         self.store, self.worker = Store(scene, self), Worker(self)
-        self.sidebar, self.tabs = Sidebar(self.store), Tabs(self.store)
-        self.notice, self.status = Notice(), StatusBar(self.worker)
         self.importer = Importer(self)
-        self.presenter = Presenter(self, self.store, self.worker, self._displays)
+        self.presenter = Presenter(self, self.store, self.worker, lambda: self.workspace.displays())
         self._painted = False
         self._noticed_at: Scene | None = None
-
-        self.setCentralWidget(body := QWidget())
-        columns, right = QHBoxLayout(body), QVBoxLayout()
-        columns.setContentsMargins(0, 0, 0, 0)
-        columns.setSpacing(0)
-        columns.addWidget(self.sidebar)
-        columns.addLayout(right, 1)
-        right.addWidget(self.notice)
-        right.addWidget(self.tabs, 1)
-        self.setStatusBar(self.status)
+        self._furnish()
         add_menus(self)
 
-        self.tabs.currentChanged.connect(self.presenter.refresh)
+        self.look.changed.connect(self._refurnish)
         self.presenter.presented.connect(self._after_frame)
         self.store.refused.connect(self.say)
         self.importer.failed.connect(self.say)
         self.importer.loaded.connect(lambda data: self.store.edit(edits.load_data, data))
         self.importer.busy.connect(self._show_reading)
+
+    def _furnish(self) -> None:
+        """Qt deletes the widgets that these replace."""
+        self.workspace, self.status = Workspace(self.store), StatusBar(self.worker)
+        self.sidebar, self.tabs, self.notice = (
+            self.workspace.sidebar,
+            self.workspace.tabs,
+            self.workspace.notice,
+        )
+        self.setCentralWidget(self.workspace)
+        self.setStatusBar(self.status)
         self.sidebar.sample.open_wanted.connect(self.importer.choose_file)
         self.sidebar.sample.paste_wanted.connect(self.paste)
         self.sidebar.sample.edit_wanted.connect(self.edit_data)
+
+    def _refurnish(self) -> None:
+        folded = self.sidebar.isHidden()
+        self._furnish()
+        self.sidebar.setHidden(folded)
+        self.presenter.refresh()
+
+    @property
+    def presenting(self) -> bool:
+        return self.look.choices.screen_height is not None
+
+    def set_presenting(self, presenting: bool) -> None:
+        others = self.windowState() & ~_FULL_SCREEN
+        self.setWindowState(others | _FULL_SCREEN if presenting else others)
+        self.menuBar().setVisible(not presenting)
+        self.look.choose(screen_height=self.screen().size().height() if presenting else None)
+
+    def step_back(self) -> None:
+        """Out of an enlarged panel, or else out of presenting."""
+        if self.store.scene.enlarged:
+            self.store.set(enlarged=None)
+        elif self.presenting:
+            self.set_presenting(False)
 
     def open_file(self, path: Path) -> None:
         self.importer.open_file(path)
@@ -89,10 +116,6 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.importer.close()
         self.presenter.close()
-
-    def _displays(self) -> list[Display]:
-        bar = self.sidebar
-        return [bar.parameters, bar.sample, bar.estimators, *self.tabs.view.displays(), bar.model]
 
     def _after_frame(self) -> None:
         self.status.follow(self.presenter.progress)

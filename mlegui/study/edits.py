@@ -46,7 +46,19 @@ def set_family(scene: Scene, family: Family) -> Scene:
     """The data and the simulation's settings stay. So does n, if the user has chosen it."""
     if family is scene.family:
         return scene
-    kept = ("seed", "replicates", "data", "own_data", "resamples", "level", "typed")
+    kept = (
+        "seed",
+        "replicates",
+        "data",
+        "own_data",
+        "resamples",
+        "level",
+        "typed",
+        "view",
+        "enlarged",
+        "hide_truth",
+        "ghost",
+    )
     fresh = replace(scene_for(family), **{name: getattr(scene, name) for name in kept})
     fresh = replace(fresh, options=_topics(scene))
     return fresh if scene.n == scene.family.sample_size else replace(fresh, n=scene.n)

@@ -51,6 +51,14 @@ class Repeats(NamedTuple):
     seed: int
 
 
+class Lock(NamedTuple):
+    """A panel's axes, held at chosen ranges."""
+
+    panel: str
+    labels: tuple[str, str]
+    ranges: tuple[Range, Range]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Scene:
     family: Family
@@ -76,6 +84,16 @@ class Scene:
     preferred_axes: tuple[int, ...] = ()
     profiled: bool = False
     options: frozenset[Any] = frozenset()  # the views' own settings: one frozen dataclass a type
+
+    view: str = "Overview"
+    enlarged: str | None = None  # the title of a panel that fills the window
+    hide_truth: bool = False
+    locks: frozenset[Lock] = frozenset()
+    ghost: "Scene | None" = None
+
+    @property
+    def truth_hidden(self) -> bool:
+        return self.hide_truth and not self.own_data
 
     @cached_property
     def model(self) -> Model:

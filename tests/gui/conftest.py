@@ -2,10 +2,9 @@ import gc
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QPoint, QSettings, Qt
+from PySide6.QtWidgets import QApplication, QMenu
 
-from mlegui.gui import theme
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.window import Window
 from mlegui.study.edits import opening_scene
@@ -63,6 +62,22 @@ class User:
         assert combo.currentText() == text
         self.settle()
 
+    def press(self, key, modifier=Qt.KeyboardModifier.NoModifier):
+        with self.qtbot.waitActive(self.window):
+            self.window.activateWindow()
+        self.qtbot.keyClick(self.window, key, modifier)
+        self.settle()
+
+    def menu(self, *path):
+        holder = self.window.menuBar()
+        for text in path:
+            if isinstance(holder, QMenu):
+                holder.aboutToShow.emit()
+            action = next(a for a in holder.actions() if a.text().replace("&", "") == text)
+            holder = next((m for m in holder.findChildren(QMenu) if m.menuAction() is action), None)
+        action.trigger()
+        self.settle()
+
     def choose_model(self, typed):
         self.qtbot.mouseClick(self.window.sidebar.model.picker, LEFT)
         search = QApplication.activePopupWidget().search
@@ -87,16 +102,16 @@ class User:
         self.drag_pixels(panel.viewport(), self.pixel(panel, *start), self.pixel(panel, *end))
 
 
-@pytest.fixture(scope="session")
-def themed(qapp):
-    theme.apply(qapp)
+@pytest.fixture
+def settings(tmp_path):
+    return QSettings(str(tmp_path / "settings" / "mlegui.ini"), QSettings.Format.IniFormat)
 
 
 @pytest.fixture
-def user(qtbot, themed, monkeypatch, caplog):
+def user(qtbot, settings, monkeypatch, caplog):
     monkeypatch.setattr("mlegui.gui.plotting.plot._EASING_MS", 1)
     gc.disable()  # as in the app: collecting on a worker's thread could destroy Qt objects
-    window = Window(replace(opening_scene(), replicates=1000))
+    window = Window(replace(opening_scene(), replicates=1000), settings)
     window.resize(1280, 720)
     with qtbot.waitExposed(window):
         window.show()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from mlegui.gui import theme
@@ -21,7 +21,7 @@ class EstimatorRow(QWidget):
         super().__init__()
         self.box = described(QCheckBox(entrant.label.replace("&", "&&")), tip=entrant.formula)
         palette = self.box.palette()
-        palette.setColor(QPalette.ColorRole.WindowText, QColor(entrant.ink.colour))
+        palette.setColor(QPalette.ColorRole.WindowText, theme.colour(entrant.ink.colour))
         self.box.setPalette(palette)
         self.box.setFixedHeight(theme.LINE + 4)
         self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

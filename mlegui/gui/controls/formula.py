@@ -33,7 +33,7 @@ class Formula(QWidget):
         if svg != self.svg:
             self.svg = svg
             if svg:
-                self._renderer.load(svg)
+                self._renderer.load(theme.styled(svg.decode()).encode())
                 self.setFixedHeight(max(44, round(self._box().height()) + 4))
             self.update()
 
@@ -44,6 +44,6 @@ class Formula(QWidget):
     def _box(self) -> QRectF:
         size = self._renderer.viewBoxF().size()
         box = QRectF(0, 0, size.width(), size.height())
-        box.setSize(size * min(1, self.width() / size.width()))
+        box.setSize(size * min(theme.LINE / 17, self.width() / size.width()))
         box.moveCenter(QRectF(self.rect()).center())
         return box

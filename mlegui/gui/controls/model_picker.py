@@ -107,7 +107,7 @@ class ModelList(QFrame):
         item = QListWidgetItem(text, self.list)
         item.setFlags(Qt.ItemFlag.NoItemFlags)
         item.setFont(theme.font(0.92, bold=True))
-        item.setForeground(QColor(theme.MUTED))
+        item.setForeground(theme.colour(theme.MUTED))
 
     def _pick(self, item: QListWidgetItem | None) -> None:
         if item is not None and (name := item.data(_NAME)):

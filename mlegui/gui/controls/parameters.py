@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QVBoxLayout
 
 from mlegui.core.family import Family
 from mlegui.core.types import Reason
 from mlegui.gui import theme
-from mlegui.gui.controls.control import Control, heading
+from mlegui.gui.controls.control import Control, heading, set_shown
 from mlegui.gui.controls.dial import Dial
 from mlegui.gui.store import Store
 from mlegui.gui.text import described, label, tooltip
@@ -38,6 +38,10 @@ class Parameters(Control):
         top.addWidget(self.heading, 1)
         top.addWidget(known)
         self._rows.addLayout(top)
+        self.reveal = QPushButton("Reveal the truth")
+        self.reveal.clicked.connect(lambda: store.set(hide_truth=False))
+        self._rows.addWidget(self.reveal)
+        self.reveal.hide()
         self.follow(store.scene)
 
     def requests(self, scene: Scene) -> Sequence[Request]:
@@ -63,8 +67,10 @@ class Parameters(Control):
         if scene.family is not self._family:
             self._build(scene.family)
         self.heading.setText("Your guess θ" if scene.own_data else "Truth θ*")
+        set_shown(self.reveal, scene.truth_hidden)
         for i, parameter in enumerate(scene.family.parameters):
             known, dial = i not in scene.model.free, self.dials[i]
+            set_shown(dial, known or not scene.truth_hidden)
             self.known[i].setChecked(known)
             if known or not scene.own_data:
                 dial.slider.setEnabled(True)

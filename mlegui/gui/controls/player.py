@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QHideEvent, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QHideEvent, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton
 
 from mlegui.gui import theme
@@ -96,7 +96,7 @@ def _icon(playing: bool) -> QIcon:
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.ACCENT))
+        painter.setBrush(theme.colour(theme.ACCENT))
         if playing:
             painter.drawRects([QRectF(left, 10, 15, 44) for left in (11, 36)])
         else:

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
 from mlegui.core.histograms import Range
@@ -11,7 +11,6 @@ from mlegui.gui import theme
 from mlegui.gui.store import Store
 
 _STEPS = 1000
-_RADIUS = 7.0
 
 
 class Slider(QAbstractSlider):
@@ -22,14 +21,14 @@ class Slider(QAbstractSlider):
     def __init__(self, store: Store, name: str, span: Range, whole: bool = False) -> None:
         super().__init__(orientation=Qt.Orientation.Horizontal)
         self.setAccessibleName(name)
-        self.colour = theme.ACCENT
+        self.colour, self._radius = theme.ACCENT, 0.41 * theme.LINE
         self._whole, self._usual, self._span, self._number = whole, span, span, span[0]
         self.setRange(0, _STEPS)
         self.setSingleStep(_STEPS // 100)
         self.setPageStep(_STEPS // 10)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setMinimumSize(40, 22)
+        self.setMinimumSize(40, theme.LINE + 5)
         self.actionTriggered.connect(self._announce)
         self.sliderPressed.connect(lambda: store.set_dragging(True))
         self.sliderReleased.connect(lambda: store.set_dragging(False))
@@ -59,12 +58,14 @@ class Slider(QAbstractSlider):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self.setSliderDown(True)
-            if abs(event.position().x() - self._centre().x()) > _RADIUS:
+            if abs(event.position().x() - self._centre().x()) > self._radius:
                 self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
-            share = (event.position().x() - _RADIUS - 2) / (self.width() - 2 * _RADIUS - 4)
+            share = (event.position().x() - self._radius - 2) / (
+                self.width() - 2 * self._radius - 4
+            )
             self.setSliderPosition(round(_STEPS * share))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -77,16 +78,16 @@ class Slider(QAbstractSlider):
         painter, centre = QPainter(self), self._centre()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         colour = self.colour if self.isEnabled() else theme.FAINT.colour
-        for shade, end in ((theme.RULE, self.width() - _RADIUS), (colour, centre.x())):
-            painter.setPen(QPen(QColor(shade), 4, c=Qt.PenCapStyle.RoundCap))
-            painter.drawLine(QPointF(_RADIUS, centre.y()), QPointF(end, centre.y()))
-        painter.setPen(QPen(QColor(colour), 2))
-        painter.setBrush(QColor(colour if self.hasFocus() else theme.PAPER))
-        painter.drawEllipse(centre, _RADIUS, _RADIUS)
+        for shade, end in ((theme.RULE, self.width() - self._radius), (colour, centre.x())):
+            painter.setPen(QPen(theme.colour(shade), 4, c=Qt.PenCapStyle.RoundCap))
+            painter.drawLine(QPointF(self._radius, centre.y()), QPointF(end, centre.y()))
+        painter.setPen(QPen(theme.colour(colour), 2))
+        painter.setBrush(theme.colour(colour if self.hasFocus() else theme.PAPER))
+        painter.drawEllipse(centre, self._radius, self._radius)
 
     def _centre(self) -> QPointF:
-        along = (self.width() - 2 * _RADIUS - 4) * self.sliderPosition() / _STEPS
-        return QPointF(_RADIUS + 2 + along, self.height() / 2)
+        along = (self.width() - 2 * self._radius - 4) * self.sliderPosition() / _STEPS
+        return QPointF(self._radius + 2 + along, self.height() / 2)
 
     @property
     def _logarithmic(self) -> bool:

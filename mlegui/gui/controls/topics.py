@@ -21,7 +21,7 @@ class Topics(Control):
         super().__init__(store)
         self._kind = kind
         self.buttons: dict[str, QToolButton] = {}
-        self.setStyleSheet(theme.TOPIC_STYLE)
+        self.setStyleSheet(theme.styled(theme.TOPIC_STYLE))
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 4, 0, 0)
         row.setSpacing(4)

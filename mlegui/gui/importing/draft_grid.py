@@ -12,7 +12,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QWidget
 
-from mlegui.gui.importing.parts import FAULT_FILL, FAULT_TEXT, Grid, Index, Role, tooltip
+from mlegui.gui import theme
+from mlegui.gui.importing.parts import Grid, Index, Role, tooltip
 from mlegui.study.tables.draft import COUNT, Clip, Draft
 
 _TOP = QModelIndex()
@@ -52,9 +53,9 @@ class DraftModel(QAbstractTableModel):
             case Role.ToolTipRole:
                 return tooltip(self.draft.fault(*place))
             case Role.BackgroundRole if self.draft.fault(*place):
-                return FAULT_FILL
+                return theme.tint(theme.FAULT, 0.15)
             case Role.ForegroundRole if self.draft.fault(*place):
-                return FAULT_TEXT
+                return theme.colour(theme.FAULT)
         return None
 
     def setData(self, index: Index, value: str, role: int = 0) -> bool:

@@ -9,7 +9,7 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -19,11 +19,12 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from mlegui.gui import theme
+
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 # A palette has no colour for errors.
-FAULT_TEXT, FAULT_FILL = QColor("#a32a00"), QColor("#fde0d4")
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -46,7 +47,7 @@ class Message(QLabel):
 
     def warn(self, text: str) -> None:
         palette = QPalette()
-        palette.setColor(QPalette.ColorRole.WindowText, FAULT_TEXT)
+        palette.setColor(QPalette.ColorRole.WindowText, theme.colour(theme.FAULT))
         self.setPalette(palette)
         self.setText(text)
 

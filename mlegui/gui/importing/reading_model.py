@@ -3,7 +3,8 @@
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 
-from mlegui.gui.importing.parts import FAULT_FILL, FAULT_TEXT, RIGHT, Index, Role, tooltip
+from mlegui.gui import theme
+from mlegui.gui.importing.parts import RIGHT, Index, Role, tooltip
 from mlegui.study.tables import Reading
 from mlegui.study.tables.cells import is_missing, is_number
 from mlegui.study.tables.notes import ASIDES
@@ -50,9 +51,9 @@ class ReadingModel(QAbstractTableModel):
             case Role.TextAlignmentRole if fate in ("used", "missing", "fault") or is_number(text):
                 return RIGHT
             case Role.BackgroundRole if fate in ("used", "fault"):
-                return _tint() if fate == "used" else FAULT_FILL
+                return _tint() if fate == "used" else theme.tint(theme.FAULT, 0.15)
             case Role.ForegroundRole if fate == "fault":
-                return FAULT_TEXT
+                return theme.colour(theme.FAULT)
             case Role.ForegroundRole if _reason(fate):
                 return QGuiApplication.palette().color(QPalette.ColorRole.PlaceholderText)
             case Role.FontRole:

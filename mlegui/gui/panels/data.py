@@ -4,8 +4,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu
 
 from mlegui.core.histograms import Histogram, Range
@@ -26,7 +26,7 @@ _ABOUT = (
     "observation, double-click to add one, or right-click a dot to remove it."
 )
 _FEWEST_FOR_BARS = 5
-_DOT = Ink("#3c4856")
+_DOT = Ink(theme.CURVE.colour)
 _STRIP = 0.13  # under the zero line, for the dots, as a share of the height
 
 
@@ -49,6 +49,8 @@ def density_marks(curve: Curve, ink: Ink, by_integer: bool) -> list[Mark]:
 
 
 class DataPanel(Panel):
+    second = (theme.GUESS, "guess θ", "The density at your guess.")  # of its three densities
+
     def __init__(self, store: Store) -> None:
         super().__init__(store, "Data and density", _ABOUT)
         self._values: Array = np.empty(0)
@@ -63,7 +65,7 @@ class DataPanel(Panel):
         self._values, bars = data.values, data.histogram
         curves = (
             (data.truth, theme.TRUTH, "truth θ*", "The density that the sample was drawn from."),
-            (guessed, theme.GUESS, "guess θ", "The density at your guess."),
+            (guessed, *self.second),
             (data.fit, theme.ESTIMATE, "fit θ̂", "The density at the maximum likelihood estimate."),
         )
         top = data.peak
@@ -105,19 +107,18 @@ class DataPanel(Panel):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self._editable and self.canvas and self.canvas.area.contains(event.position()):
             self._add(self.canvas.data_at(event.position())[0])
+        else:
+            super().mouseDoubleClickEvent(event)
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+    def extend_menu(self, menu: QMenu, point: QPointF) -> None:
         if not (self._editable and self.canvas):
             return
-        menu, point = QMenu(self), QPointF(event.pos())
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if grip := self.grip_at(point):
             fewer = np.delete(self._values, grip[1])
             text = f"Remove the observation {wording.number(self._values[grip[1]])}"
             menu.addAction(text, lambda: self.store.edit(edits.set_observations, fewer))
         x = self.canvas.data_at(point)[0]
         menu.addAction("Add an observation here", lambda: self._add(x))
-        menu.popup(event.globalPos())
 
     @property
     def _editable(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from mlegui.core.types import Reason
@@ -63,7 +63,7 @@ class FitLine(QWidget, Readout):
             metrics = QFontMetrics(font)
             box = QRect(10, top, self.width() - 14, metrics.height())
             painter.setFont(font)
-            painter.setPen(QColor(theme.RULE if self.stale else colour))
+            painter.setPen(theme.colour(theme.RULE if self.stale else colour))
             painter.drawText(
                 box, 0, metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width())
             )

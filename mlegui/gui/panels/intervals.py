@@ -24,7 +24,7 @@ _KINDS = {
     "Profile likelihood": "The values that a likelihood-ratio test would not reject.",
     "Bootstrap": "Percentiles of the estimates from samples drawn from the fitted model.",
 }
-_INKS = (theme.Ink("#8c564b", 5), theme.Ink(theme.ACCENT, 5), theme.Ink("#6a51a3", 5))
+_INKS = [theme.Ink(theme.estimator_ink(position).colour, 5) for position in (4, 0, 5)]
 _ERROR = "From the curvature of ℓ at its peak (the observed information)."
 
 Found = Interval | Reason | None

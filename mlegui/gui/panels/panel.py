@@ -1,102 +1,113 @@
-"""What all panels share: a plot of results that answers to the mouse."""
+"""What all panels share: a plot of results, which can be enlarged, locked and given a ghost."""
 
 from collections.abc import Hashable
 from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QHelpEvent, QMouseEvent
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QMenu
 
+from mlegui.gui import theme
+from mlegui.gui.panels.axes_dialog import AxesDialog
+from mlegui.gui.panels.staging import Ghost, with_ghost, without_truth
+from mlegui.gui.plotting.handling import HandledPlot
+from mlegui.gui.plotting.lettering import lettering
 from mlegui.gui.plotting.picture import Picture
-from mlegui.gui.plotting.plot import Plot
 from mlegui.gui.readout import Readout
 from mlegui.gui.store import Store
-from mlegui.gui.text import tooltip
-from mlegui.study.scene import Scene
-
-_REACH = 12.0  # pixels from a grip within which a press takes hold of it
-
-Grip = tuple[Hashable, int]  # a mark's grip, and which of its points
+from mlegui.study import staging
+from mlegui.study.scene import Lock, Scene
 
 
-class Panel(Plot, Readout):
-    """A plot of results: a subclass gives `requests` and `draw`, and `drag` if it has grips."""
-
-    default_grip: Hashable = None  # what a press away from every grip takes hold of
+class Panel(HandledPlot, Readout):
+    """A subclass gives `requests` and `draw`, and `drag` if it has grips."""
 
     def __init__(self, store: Store, title: str, about: str) -> None:
-        super().__init__(title)
-        self.store, self.about = store, about
-        self._grip: Grip | None = None
+        super().__init__(title, about)
+        self.store = store
+        self.ghost = Ghost(self)
 
     def draw(self, scene: Scene, *results: Any, **_: Any) -> Picture:
         """May raise a Refusal, which is then shown in place of the picture."""
         raise NotImplementedError
 
-    def drag(self, grip: Hashable, index: int, x: float, y: float) -> None:
-        raise NotImplementedError
+    def extend_menu(self, menu: QMenu, point: QPointF) -> None:
+        """Put this panel's own entries at the top of the menu for a point."""
 
     def context(self) -> Hashable:
         return self.store.dragging
 
+    def set_dragging(self, dragging: bool) -> None:
+        self.store.set_dragging(dragging)
+
     def show_results(self, scene: Scene, *results: Any) -> None:
-        self.show_picture(self.draw(scene, *results), self.store.dragging, self._grip is not None)
+        ghost = self.ghost.picture(
+            scene, self.draw
+        )  # first, as a panel may remember what it drew last
+        picture = self.draw(scene, *results)
+        picture = with_ghost(picture, ghost) if ghost else picture
+        picture = without_truth(picture) if scene.truth_hidden else picture
+        lock = self._lock_on(scene, picture)
+        self.show_picture(
+            picture, self.store.dragging, self._grip is not None, lock and lock.ranges
+        )
 
     def show_reason(self, reason: str) -> None:
         self.show_message(reason)
 
-    def grip_at(self, point: QPointF) -> Grip | None:
-        if self.canvas is None:
-            return None
-        nearest, least = None, _REACH
-        for name, x, y in self.canvas.grips:
-            distances = np.hypot(x - point.x(), y - point.y())
-            if len(distances) and distances.min() <= least:
-                nearest, least = (name, int(distances.argmin())), distances.min()
-        return nearest
-
-    # pyqtgraph's own mouse handling pans and zooms, and is slow; none of it is wanted.
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() != Qt.MouseButton.LeftButton or self.canvas is None:
-            return
-        self._grip = self.grip_at(event.position())
-        jumps = self._grip is None and self.canvas.area.contains(event.position())
-        if jumps and self.default_grip is not None:
-            self._grip = (self.default_grip, 0)
-        if self._grip:
-            self.store.set_dragging(True)
-            self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
-            if jumps:
-                self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grip and self.canvas:
-            self.drag(*self._grip, *self.canvas.data_at(event.position()))
-        elif self.grip_at(event.position()):
-            self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+        if event.button() == Qt.MouseButton.LeftButton and self._menu_button.contains(
+            event.position()
+        ):
+            self._open_menu(event.position(), event.globalPosition().toPoint())
         else:
-            self.viewport().unsetCursor()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._grip and event.button() == Qt.MouseButton.LeftButton:
-            self._grip = None
-            self.store.set_dragging(False)
-            self.mouseMoveEvent(event)
+            super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        if self.heading.title_box.contains(event.position()):
+            self.store.edit(staging.toggle_enlarged, self.title)
+        else:
+            super().mouseDoubleClickEvent(event)
 
-    def wheelEvent(self, event: QEvent) -> None:
-        event.ignore()
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.store.edit(staging.toggle_enlarged, self.title)
+        else:
+            super().keyPressEvent(event)
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() != QEvent.Type.ToolTip:
-            return super().viewportEvent(event)
-        assert isinstance(event, QHelpEvent)
-        tips = [*self.heading.tips, *(self.canvas.tips if self.canvas else ())]
-        tips.append((self.heading.title_box, self.about))
-        text = next((text for box, text in tips if text and box.contains(event.pos())), "")
-        QToolTip.showText(event.globalPos(), tooltip(text), self)
-        return True
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._open_menu(QPointF(event.pos()), event.globalPos())
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        super().drawForeground(painter, exposed)
+        if not self.exporting:
+            box = self._menu_button
+            lettering("•••", 0.9).paint(painter, box.left() + 3, box.top() + 4, theme.FAINT.colour)
+
+    @property
+    def _menu_button(self) -> QRectF:
+        return QRectF(self.width() - 1.5 * theme.LINE, 0, 1.5 * theme.LINE, 1.5 * theme.LINE)
+
+    def _lock_on(self, scene: Scene, picture: Picture) -> Lock | None:
+        """A lock holds only while the axes show what they did when it was made."""
+        wanted = (self.title, (picture.x.label, picture.y.label))
+        return next((lock for lock in scene.locks if lock[:2] == wanted), None)
+
+    def _open_menu(self, point: QPointF, on_screen: QPoint) -> None:
+        menu, store, picture = QMenu(self), self.store, self.picture
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.extend_menu(menu, point)
+        menu.addSeparator()
+        size = "Show all the panels" if store.scene.enlarged else "Fill the window"
+        menu.addAction(size, lambda: store.edit(staging.toggle_enlarged, self.title))
+        if picture:
+            lock = Lock(self.title, (picture.x.label, picture.y.label), self.ranges)
+            if self._lock_on(store.scene, picture):
+                menu.addAction(
+                    "Unlock the axes", lambda: store.edit(staging.unlock_axes, self.title)
+                )
+            else:
+                menu.addAction("Lock the axes", lambda: store.edit(staging.lock_axes, lock))
+            logs = picture.x.log, picture.y.log
+            menu.addAction("Edit the axes…", lambda: AxesDialog(self, store, lock, logs).open())
+        menu.popup(on_screen)

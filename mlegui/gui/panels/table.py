@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableWidget, QTableWidgetItem
 
 from mlegui.gui import theme
@@ -43,7 +43,7 @@ class Table(QTableWidget, Readout):
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        header.setStyleSheet(theme.HEADER_STYLE)
+        header.setStyleSheet(theme.styled(theme.HEADER_STYLE))
         header.setSectionsClickable(False)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
 
@@ -107,7 +107,7 @@ class Table(QTableWidget, Readout):
         item.setText(cell.text)
         if old is None or old[1:] != cell[1:]:
             item.setToolTip(tooltip(cell.tip))
-            item.setForeground(QColor(cell.colour))
+            item.setForeground(theme.colour(cell.colour))
             item.setFont(theme.font(bold=cell.bold))
             if cell.span != self.columnSpan(row, column) and (
                 cell.span > 1 or (old and old.span > 1)

@@ -53,14 +53,16 @@ class Terrain:
             return axes[0], Axis("L(θ) / L(θ̂)", (0, 1), (0, 0.12))
         heights = [self._height(theta) for theta in points]
         depth = max([_DEPTH, *(-1.1 * height for height in heights if height > -1e200)])
-        return axes[0], Axis("ℓ", (land.loglik - depth, land.loglik), (0.0, 0.13))
+        return axes[0], Axis(
+            "ℓ", (land.loglik - depth, land.loglik), (0.0, 0.13), datum=land.loglik
+        )
 
     def ground(self, span: tuple[float, float]) -> list[Mark]:
         land, section, faint = self.land, self.land.section, self.backdrop
         if self.flat:
             bands = land.log_bands if self.log else land.bands
             strength = 0.2 if faint else 0.38 if self.log else 0.55
-            edge = Ink(theme.tint(theme.ACCENT, 0.3 if faint else 0.55).name(), 1.0)
+            edge = Ink(theme.ACCENT, 1.0, strength=0.3 if faint else 0.55)
             return [
                 Region(
                     *band, theme.tint(theme.ACCENT, strength * ((k + 1) / len(bands)) ** 1.5), edge

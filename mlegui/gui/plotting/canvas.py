@@ -3,14 +3,13 @@
 Marks map their own points, in numpy, so that data in any units (1e-10, or 1e8 ± 1) draw alike.
 """
 
-import functools
 import math
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from mlegui.core.histograms import Range
 from mlegui.core.types import Array, Values
@@ -21,8 +20,6 @@ from mlegui.gui.theme import Ink, Shape
 _FAR = 20_000.0  # pixels: Qt is slow to stroke towards points much farther off
 _SHORT = 6  # characters
 _STAMPED = 6  # symbols
-_BACKING = QColor(theme.PAPER)
-_BACKING.setAlphaF(0.8)
 _OUTLINES = {
     Shape.DIAMOND: ((0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)),
     Shape.SQUARE: ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
@@ -30,9 +27,9 @@ _OUTLINES = {
 }
 
 
-@functools.lru_cache(maxsize=256)
+@theme.cached
 def pen(ink: Ink) -> QPen:
-    made = QPen(QColor(ink.colour), ink.width)
+    made = QPen(theme.tint(ink.colour, ink.strength), ink.width * theme.WEIGHT)
     made.setCapStyle(Qt.PenCapStyle.FlatCap)
     made.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
     if ink.dashes:
@@ -44,7 +41,7 @@ def polygon(x: Array, y: Array) -> QPolygonF:
     return pg.functions.arrayToQPolygonF(x, y)
 
 
-@functools.lru_cache(maxsize=256)
+@theme.cached
 def _symbol(ink: Ink, radius: float) -> tuple[QPainterPath, QPen, QColor]:
     """Its outline about the origin, with the pen and the fill for that."""
     outline = QPainterPath()
@@ -57,11 +54,11 @@ def _symbol(ink: Ink, radius: float) -> tuple[QPainterPath, QPen, QColor]:
     else:
         outline.addEllipse(QPointF(), radius, radius)
     if ink.shape in (Shape.RING, Shape.CROSS):
-        return outline, pen(Ink(ink.colour, max(1.4, radius * 0.42))), QColor(theme.PAPER)
-    return outline, QPen(Qt.PenStyle.NoPen), QColor(ink.colour)
+        return outline, pen(Ink(ink.colour, max(1.4, radius * 0.42))), theme.colour(theme.PAPER)
+    return outline, QPen(Qt.PenStyle.NoPen), theme.colour(ink.colour)
 
 
-@functools.lru_cache(maxsize=256)
+@theme.cached
 def _stamp(ink: Ink, radius: float, density: float) -> QPixmap:
     side = 2 * math.ceil(1.4 * radius + 1)
     stamp = QPixmap(round(side * density), round(side * density))
@@ -83,7 +80,8 @@ def _trace_symbols(painter: QPainter, x: Values, y: Values, ink: Ink, radius: fl
 
 def draw_symbols(painter: QPainter, x: Values, y: Values, ink: Ink, radius: float) -> None:
     """At pixel positions. Many are stamped from one picture, which is ten times faster."""
-    if len(x) < _STAMPED:
+    radius *= theme.WEIGHT**0.6
+    if len(x) < _STAMPED or painter.paintEngine().type() != QPaintEngine.Type.Raster:
         _trace_symbols(painter, x, y, ink, radius)
         return
     stamp = _stamp(ink, radius, painter.device().devicePixelRatioF())
@@ -158,5 +156,5 @@ class Canvas:
                 box = QRectF(left, y - line / 2, words.width + 2, line)
             taken.append(box)
             if len(text) > _SHORT:  # words must stay legible where they cross a line
-                self.painter.fillRect(box.toRect(), _BACKING)
+                self.painter.fillRect(box.toRect(), theme.translucent(theme.PAPER, 0.8))
             words.paint(self.painter, box.left() + 1, box.top(), colour)

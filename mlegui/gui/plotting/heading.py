@@ -11,7 +11,6 @@ from mlegui.gui.plotting.lettering import Lettering, lettering
 from mlegui.gui.plotting.picture import Entry
 
 MARGIN = 10.0
-_GAP = 12.0
 
 
 class Heading:
@@ -19,7 +18,7 @@ class Heading:
 
     def __init__(self, title: str, key: Sequence[Entry], width: float) -> None:
         room, line = width - 2 * MARGIN, theme.LINE
-        self._title = lettering(title, 1.05, True, room)
+        self._title = lettering(title, 1.05, True, room - line)
         self.title_box = QRectF(MARGIN, 6, room, line)
         self._entries: list[tuple[Entry, Lettering, float, float]] = []
         x, y = MARGIN, 8.0 + line
@@ -29,7 +28,7 @@ class Heading:
             if x > MARGIN and x + sample + text.width > width - MARGIN:
                 x, y = MARGIN, y + line
             self._entries.append((entry, text, x, y))
-            x += sample + text.width + _GAP
+            x += sample + text.width + 0.7 * theme.LINE
         self.height = y + line * bool(key) + 8
 
     @property
@@ -45,13 +44,13 @@ class Heading:
             middle = y + theme.LINE / 2
             if entry.ink and entry.line:
                 painter.setPen(pen(entry.ink))
-                painter.drawLine(QLineF(x, middle, x + 19, middle))
+                painter.drawLine(QLineF(x, middle, x + 1.1 * theme.LINE, middle))
             elif entry.ink:
-                draw_symbols(painter, [x + 5], [middle], entry.ink, 3.8)
+                draw_symbols(painter, [x + 0.3 * theme.LINE], [middle], entry.ink, 3.8)
             text.paint(
                 painter, x + _sample_width(entry), y, theme.TEXT if entry.ink else theme.MUTED
             )
 
 
 def _sample_width(entry: Entry) -> float:
-    return 0.0 if entry.ink is None else 24.0 if entry.line else 15.0
+    return theme.LINE * (0 if entry.ink is None else 1.4 if entry.line else 0.9)

@@ -1,6 +1,5 @@
 """Text on plots. Laying text out costs more than painting it, so layouts are kept."""
 
-import functools
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, Qt
@@ -23,7 +22,7 @@ class Lettering(NamedTuple):
         painter.drawStaticText(QPointF(left, top - self.overhang), self.layout)
 
 
-@functools.lru_cache(maxsize=1024)
+@theme.cached
 def lettering(text: str, scale: float = 1.0, bold: bool = False, room: float = 1e6) -> Lettering:
     """Cut short with an ellipsis if it is wider than `room`."""
     metrics = theme.metrics(scale, bold)

@@ -108,7 +108,7 @@ class Bars:
     edges: Array
     heights: Array
     ink: Ink
-    fill: QColor
+    fill: QColor | None
     base: float = 0.0
     gap: float = 0.0
 
@@ -124,7 +124,7 @@ class Bars:
         painter = canvas.painter
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(pen(Ink(self.ink.colour, 1.0)))
-        painter.setBrush(self.fill)
+        painter.setBrush(_NO_BRUSH if self.fill is None else self.fill)
         painter.drawPolygon(polygon(x, y))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
@@ -204,10 +204,8 @@ class Spot:
         painter, point = canvas.painter, QPointF(x, y)
         painter.setClipping(False)
         if self.grip is not None:  # a halo says that it can be dragged
-            halo = QColor(self.ink.colour)
-            halo.setAlphaF(0.22)
             painter.setPen(_NO_PEN)
-            painter.setBrush(halo)
+            painter.setBrush(theme.translucent(self.ink.colour, 0.22))
             painter.drawEllipse(point, 11, 11)
             canvas.grips.append((self.grip, np.array([x]), np.array([y])))
         draw_symbols(painter, [x], [y], self.ink, 4.5 if self.grip is None else 5.5)

@@ -17,6 +17,7 @@ class Axis:
     log: bool = False  # the marks hold log₁₀ of the values
     ticks: bool = True
     least_tick: float = float("-inf")
+    datum: float = 0.0  # what a ghost is lined up by, where only differences matter
 
 
 @dataclass(frozen=True)
@@ -36,3 +37,9 @@ class Picture:
     marks: Sequence[Mark]
     key: Sequence[Entry] = ()
     title: str = ""  # in place of the panel's own
+
+    def description(self, title: str) -> str:
+        """One sentence on what it now shows, for those who cannot see it."""
+        axes = " against ".join(filter(None, (self.y.label, self.x.label)))
+        key = "; ".join(entry.text for entry in self.key)
+        return f"{title}: {axes}{', showing ' * bool(key)}{key}."

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEasingCurve, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
 from mlegui.core.histograms import Range
@@ -23,8 +23,9 @@ _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 class Plot(pg.GraphicsView):
     def __init__(self, title: str) -> None:
-        super().__init__(background=theme.PAPER)
+        super().__init__(background=theme.colour(theme.PAPER))
         self.title, self.message, self.stale = title, "", False
+        self.exporting = False
         self.picture: Picture | None = None
         self.canvas: Canvas | None = None
         self.heading = Heading(title, (), 100)
@@ -48,13 +49,17 @@ class Plot(pg.GraphicsView):
     def easing(self) -> bool:
         return self._easing.state() == QVariantAnimation.State.Running
 
-    def show_picture(self, picture: Picture, dragging: bool = False, held: bool = False) -> None:
+    def show_picture(
+        self, picture: Picture, dragging: bool, held: bool, locked: tuple[Range, Range] | None
+    ) -> None:
         """`dragging`: a drag is under way somewhere. `held`: it is in this very plot."""
         old, self.picture, self.message, self.stale = self.picture, picture, "", False
         axes = (picture.x, picture.y)
         if old is None or (old.x.label, old.y.label) != (picture.x.label, picture.y.label):
             self._margins = (0.0, 0.0)
             self._go_to((framing.padded(picture.x), framing.padded(picture.y)), ease=False)
+        if locked:
+            self._go_to(locked, ease=False)
         elif held:
             self._go_to(self.ranges, ease=False)
         else:
@@ -89,11 +94,10 @@ class Plot(pg.GraphicsView):
             return
         painter.setFont(theme.font())
         body = whole.adjusted(2 * MARGIN, self.heading.title_box.bottom(), -2 * MARGIN, -MARGIN)
-        painter.setPen(QColor(theme.MUTED))
+        painter.setPen(theme.colour(theme.MUTED))
         painter.drawText(body, _WRAPPED, self.message)
         if self.stale:
-            veil = QColor(theme.PAPER)
-            veil.setAlphaF(0.78)
+            veil = theme.translucent(theme.PAPER, 0.78)
             painter.fillRect(whole.adjusted(0, body.top(), 0, 0), veil)
             painter.drawText(body, _WRAPPED, "" if self.message else "Working…")
 
@@ -117,7 +121,9 @@ class Plot(pg.GraphicsView):
         canvas.painter = None
 
     def _new_axis(self, side: str) -> pg.AxisItem:
-        axis = pg.AxisItem(side, pen=pen(theme.FAINT), textPen=theme.MUTED, maxTickLength=4)
+        axis = pg.AxisItem(
+            side, pen=pen(theme.FAINT), textPen=theme.colour(theme.MUTED), maxTickLength=4
+        )
         axis.enableAutoSIPrefix(False)
         axis.setStyle(
             tickFont=theme.font(0.92),
@@ -149,6 +155,7 @@ class Plot(pg.GraphicsView):
         picture = self.picture
         title, key = (picture.title or self.title, picture.key) if picture else (self.title, ())
         self.heading = Heading(title, key, self.width())
+        self.setAccessibleDescription(picture.description(title) if picture else self.message)
         top = max(self._margins[0], self.heading.height)
         kinds = picture and [{**vars(axis), "range": None} for axis in (picture.x, picture.y)]
         if (state := (kinds, self.ranges, top, self.size())) != self._laid_out:

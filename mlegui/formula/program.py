@@ -71,7 +71,7 @@ class Program:
         return self._slots[expr]
 
     def _build(self, expr: Expr) -> int:
-        if expr.is_number and type(expr) not in self._functions:
+        if expr.is_number and not expr.atoms(sympy.Function):
             value = complex(expr)
             self._memory.append(np.float64(np.nan if value.imag else value.real))
             return len(self._memory) - 1

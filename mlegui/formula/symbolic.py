@@ -13,7 +13,7 @@ import sympy
 
 from mlegui.errors import Refusal
 from mlegui.formula.arrays import Operations, evaluate
-from mlegui.formula.syntax import COMPARISONS, Call, Name, Number, Tree, names_in
+from mlegui.formula.syntax import COMPARISONS, Call, Name, Number, Tree, functions_in, names_in
 
 Expr: TypeAlias = Any
 
@@ -72,7 +72,11 @@ def expression(tree: Tree) -> Expr:
     if isinstance(tree, Name):
         return symbol(tree.text)
     assert isinstance(tree, Call)
-    return _OPERATIONS[tree.function](*map(expression, tree.arguments))
+    arguments = [expression(argument) for argument in tree.arguments]
+    try:
+        return _OPERATIONS[tree.function](*arguments)
+    except TypeError:  # sympy will not compare what is undefined
+        raise Refusal("The formula compares something that is undefined.") from None
 
 
 def logarithm(tree: Tree, variable: str) -> Expr:
@@ -82,8 +86,8 @@ def logarithm(tree: Tree, variable: str) -> Expr:
 
 def _constant(tree: Tree) -> Expr:
     value = float(evaluate(tree, {}))
-    if tree == Call("inf"):
-        return sympy.oo
+    if "inf" in functions_in(tree) and not math.isfinite(value):
+        return sympy.Float(value)
     if not math.isfinite(value):
         raise Refusal("Part of the formula is a number that is too large, or is undefined.")
     exact = Fraction(value)

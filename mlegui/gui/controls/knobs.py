@@ -35,7 +35,7 @@ class Knobs(Control):
             self.dials = {knob: self._dial(knob) for knob in knobs}
         set_shown(self, bool(knobs))
         for knob, dial in self.dials.items():
-            dial.show_value(scene.knob(knob))
+            dial.show_value(scene.knob(knob), scene.usual(knob)[1])
 
     def _dial(self, knob: Knob) -> Dial:
         dial = Dial(self.store, knob.label, knob.label, knob.slider, tip=knob.about)

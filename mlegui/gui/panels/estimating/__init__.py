@@ -1,0 +1,1 @@
+"""The panels of the Likelihood view: a file for each topic."""

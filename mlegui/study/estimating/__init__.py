@@ -1,0 +1,1 @@
+"""What the Likelihood view asks for: a file for each topic."""

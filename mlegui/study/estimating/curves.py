@@ -1,0 +1,85 @@
+"""ℓ and its slope along one parameter, and their values at the guess and at pins."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlegui.core.cuts import Cut
+from mlegui.core.information import interior
+from mlegui.core.sections import curve
+from mlegui.core.types import Array
+from mlegui.study.estimating.options import Along, Guess
+from mlegui.study.fitting import fitted
+from mlegui.study.landscape import Landscape, framed, guess
+from mlegui.study.requests import shared
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """One point of a cut."""
+
+    value: float
+    theta: Array
+    loglik: float
+    slope: float  # nan where there is none
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    slopes: Array | None  # on the section's grid; None for a whole number
+    log_area: float | None  # under L, where there is just one parameter
+
+
+def cut_for(along: Along) -> Cut:
+    return Cut(fitted(along.problem), along.axis, along.profiled)
+
+
+@shared
+def section(along: Along) -> Landscape:
+    fit, problem = fitted(along.problem), along.problem
+    found = curve(fit, along.axis, framed(problem, (along.axis,)), along.profiled, exact=False)
+    found = cut_for(along).unmirrored(found)
+    return Landscape(problem.model, found, fit.theta, problem.truth, fit.loglik, (), ())
+
+
+@shared
+def route(along: Along) -> Array:
+    """The whole of θ at each point of the section."""
+    return cut_for(along).points(section(along).section.grid[0], exact=False)
+
+
+def scores(along: Along) -> Scores:
+    cut = cut_for(along)
+    if cut.parameter.domain.integer:
+        return Scores(None, None)
+    area = cut.log_area(section(along).section) if cut.fit.model.dimension == 1 else None
+    slopes = cut.slopes(route(along), exact=False)
+    return Scores(np.where(section(along).section.height > -np.inf, slopes, np.nan), area)
+
+
+def probes(along: Along, values: tuple[float, ...]) -> tuple[Probe, ...]:
+    cut = cut_for(along)
+    if not values:
+        return ()
+    theta, at_peak = cut.points(np.array(values)), np.equal(values, cut.estimate)
+    theta[:, at_peak] = cut.fit.theta[:, None]
+    logliks = cut.fit.likelihood(theta)
+    slopes = np.full(len(values), np.nan) if cut.parameter.domain.integer else cut.slopes(theta)
+    if along.axis in interior(cut.fit).free and not (
+        cut.fit.boundary and cut.fit.model.family.simplex
+    ):
+        slopes[at_peak] = 0  # and not its rounding error
+    return tuple(map(Probe, values, theta.T, logliks.tolist(), slopes.tolist()))
+
+
+def guessed_value(along: Along, where: Guess) -> float:
+    return float(guess(along.problem, *where).theta[along.axis])
+
+
+@shared
+def probe(along: Along, where: Guess) -> Probe:
+    return probes(along, (guessed_value(along, where),))[0]
+
+
+def summit(along: Along) -> Probe:
+    return probes(along, (cut_for(along).estimate,))[0]

@@ -19,7 +19,9 @@ from mlegui.study.edits import opening_scene
 
 
 def open_window(app: QApplication) -> Window:
-    window = Window(opening_scene(), QSettings("mlegui", "mlegui"))
+    settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "mlegui", "mlegui")
+    window = Window(opening_scene(), settings)
+    window.keeper.restore()
     room = window.screen().availableGeometry().size()
     window.resize(QSize(1600, 900).boundedTo(room * 0.97))
     window.show()

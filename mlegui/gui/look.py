@@ -77,7 +77,7 @@ def apply(choices: Choices) -> None:
     outlined = _palette()
     outlined.setColor(QPalette.ColorRole.Window, theme.colour(theme.OUTLINE))
     for kind in ("QCheckBox", "QRadioButton", "QLineEdit"):
-        QApplication.setPalette(outlined, kind)
+        QApplication.setPalette(outlined, kind)  # type: ignore[arg-type]  # the stub is wrong
     QApplication.setFont(theme.font())
 
 

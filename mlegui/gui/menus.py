@@ -54,10 +54,29 @@ def add_menus(window: "Window") -> None:
 
 
 def _file_menu(window: "Window", menu: QMenu) -> None:
+    keeper = window.keeper
+    add(menu, "&New", keeper.new)
     add(menu, "&Open…", window.importer.choose_file, _Key.Open)
+    recent = menu.addMenu("Open &recent")
+    recent.aboutToShow.connect(lambda: _list_recent(window, recent))
     add(menu, "&Type or edit data…", window.edit_data, "Ctrl+E")
     menu.addSeparator()
+    add(menu, "&Save", keeper.save, _Key.Save)
+    add(menu, "Save &as…", keeper.save_as, "Ctrl+Shift+S")
+    menu.addSeparator()
     add(menu, "&Quit", window.close, "Ctrl+Q")
+
+
+def _list_recent(window: "Window", menu: QMenu) -> None:
+    menu.clear()
+    for path in window.keeper.recent:
+        add(
+            menu,
+            f"{path.name}  ({path.parent})".replace("&", "&&"),
+            partial(window.open_file, path),
+        )
+    if menu.isEmpty():
+        menu.addAction("No recent files").setEnabled(False)
 
 
 def _edit_menu(window: "Window", menu: QMenu) -> None:
@@ -106,5 +125,5 @@ def _view_menu(window: "Window", menu: QMenu) -> None:
 def _examples_menu(window: "Window", menu: QMenu) -> None:
     menu.setToolTipsVisible(True)
     for example in examples():
-        action = add(menu, example.title, partial(window.store.edit, edits.load_example, example))
+        action = add(menu, example.title, partial(window.replace_data, edits.load_example, example))
         action.setToolTip(tooltip(f"{example.description}\n{example.credit}"))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from mlegui.gui.store import Store
 from mlegui.gui.worker import Answer, Worker
-from mlegui.study.requests import Progress, Request
+from mlegui.study.requests import Progress, Request, ask
 from mlegui.study.scene import Scene
 
 _PATIENCE = 0.04  # seconds that a frame waits for results, before it shows the old ones as stale
@@ -69,7 +69,7 @@ class Presenter(QObject):
         with worker.giving_way(painting=False):
             if self.outdated:
                 self.outdated = False
-                self._asked = [(display, display.requests(scene)) for display in self._displays()]
+                self._asked = [(display, _requests(display, scene)) for display in self._displays()]
                 worker.want(request for _, asked in self._asked for request in asked)
                 worker.wait_for_first_steps(_PATIENCE)
             with worker.giving_way(painting=True):
@@ -80,3 +80,15 @@ class Presenter(QObject):
                     self._presented += answers
                 self.presented.emit()
                 QCoreApplication.sendPostedEvents(self._window, QEvent.Type.UpdateRequest)
+
+
+def _requests(display: Display, scene: Scene) -> Sequence[Request]:
+    """A display that cannot even ask is answered with its error, and the others carry on."""
+    try:
+        return display.requests(scene)
+    except Exception as error:
+        return (ask(_fail, error),)
+
+
+def _fail(error: Exception) -> None:
+    raise error

@@ -42,7 +42,7 @@ class Readout:
         if len(state) == len(self._shown) and all(map(operator.is_, state, self._shown)):
             return
         self._shown = state
-        needed = answers[: len(answers) - self.optional]
+        needed = answers[: max(len(answers) - self.optional, 1)]
         reason = next((a.value for a in needed if a and isinstance(a.value, Reason)), None)
         if reason is None and not all(needed):
             self.mark_stale()

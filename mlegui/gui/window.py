@@ -1,5 +1,7 @@
 """The main window: the sidebar, the views, and the wiring between them."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from mlegui.gui.controls.control import set_shown
 from mlegui.gui.importing import Importer
+from mlegui.gui.keeper import Keeper
 from mlegui.gui.look import Look
 from mlegui.gui.menus import add_menus
 from mlegui.gui.presenter import Presenter
@@ -16,22 +19,26 @@ from mlegui.gui.store import Store
 from mlegui.gui.worker import Worker
 from mlegui.gui.workspace import Workspace
 from mlegui.study import edits
+from mlegui.study.saving import document
 from mlegui.study.scene import Scene
 
 _FULL_SCREEN = Qt.WindowState.WindowFullScreen
 
 
+def _read_document(path: Path) -> Scene:
+    return document.read(path, document.scene_in)
+
+
 class Window(QMainWindow):
     def __init__(self, scene: Scene, settings: QSettings) -> None:
         super().__init__()
-        self.setWindowTitle("mlegui")
         self.setAcceptDrops(True)
         self.setMinimumSize(760, 480)  # or large type would push the window off the screen
         self.look = Look(settings, self)
         self.store, self.worker = Store(scene, self), Worker(self)
-        self.importer = Importer(self)
+        self.importer, self.keeper = Importer(self), Keeper(self, self.store, settings)
         self.presenter = Presenter(self, self.store, self.worker, lambda: self.workspace.displays())
-        self._painted = False
+        self._painted = self._let_go = False
         self._noticed_at: Scene | None = None
         self._furnish()
         add_menus(self)
@@ -40,7 +47,11 @@ class Window(QMainWindow):
         self.presenter.presented.connect(self._after_frame)
         self.store.refused.connect(self.say)
         self.importer.failed.connect(self.say)
-        self.importer.loaded.connect(lambda data: self.store.edit(edits.load_data, data))
+        self.keeper.said.connect(self.say)
+        self.importer.loaded.connect(partial(self.replace_data, edits.load_data))
+        self.importer.opened.connect(self.keeper.remember)
+        self.importer.edited.connect(partial(self.store.edit, edits.load_data))
+        self.importer.handlers[document.SUFFIX] = (_read_document, self._open_document)
         self.importer.busy.connect(self._show_reading)
 
     def _furnish(self) -> None:
@@ -83,6 +94,12 @@ class Window(QMainWindow):
     def open_file(self, path: Path) -> None:
         self.importer.open_file(path)
 
+    def replace_data(self, edit: Callable[..., Scene], source: object) -> None:
+        self.keeper.confirm_new_data(lambda: self.store.edit(edit, source))
+
+    def _open_document(self, scene: Scene, path: Path) -> None:
+        self.keeper.confirm(lambda: self.keeper.adopt(scene, path))
+
     def paste(self) -> None:
         self.importer.open_mime(QApplication.clipboard().mimeData())
 
@@ -114,8 +131,18 @@ class Window(QMainWindow):
         self.importer.open_mime(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        """The scene comes back at the next start, so there is no need to ask, unless it cannot."""
+        if not self.keeper.session.flush() and self.keeper.modified and not self._let_go:
+            event.ignore()
+            self.keeper.confirm(self._close_anyway)
+            return
+        self.keeper.session.close()
         self.importer.close()
         self.presenter.close()
+
+    def _close_anyway(self) -> None:
+        self._let_go = True
+        self.close()
 
     def _after_frame(self) -> None:
         self.status.follow(self.presenter.progress)

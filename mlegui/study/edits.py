@@ -17,6 +17,7 @@ from mlegui.study.knobs import Knob
 from mlegui.study.scene import Point, Scene
 from mlegui.study.typed import MOST_TYPED, Typed, read_estimator, read_target
 
+_SIMULATED = "Simulated"
 _BOOTSTRAP_DRAWS = 2 * 10**7  # a large data set gets fewer resamples by default
 
 
@@ -108,15 +109,15 @@ def set_estimator(scene: Scene, estimator: str, chosen: bool) -> Scene:
 
 
 def add_target(scene: Scene, text: str) -> Scene:
-    formula = read_target(scene.model, text.rstrip()).formula.lstrip()
-    if formula not in (quantity.formula for quantity in scene.targets):
+    if (formula := text.strip()) not in (quantity.formula for quantity in scene.targets):
+        read_target(scene.model, text)
         scene = _with_typed(scene, Typed(formula))
     return set_target(scene, formula)
 
 
 def add_estimator(scene: Scene, text: str) -> Scene:
-    formula = read_estimator(scene.model, text.rstrip()).formula.lstrip()
-    if formula not in (offer.formula for offer in scene.menu):
+    if (formula := text.strip()) not in (offer.formula for offer in scene.menu):
+        read_estimator(scene.model, text)
         scene = _with_typed(scene, Typed(scene.target, formula))
     return set_estimator(scene, formula, True)
 
@@ -202,13 +203,17 @@ def set_observations(scene: Scene, values: Array) -> Scene:
         raise Refusal("The last observation cannot be removed.")
     scene = scene if scene.own_data else keep_sample(scene, values)
     assert scene.data is not None
-    source = f"{scene.data.source.removesuffix('(edited)').strip()} (edited)".strip()
-    return replace(scene, data=replace(scene.data, values=values, source=source))
+    return replace(scene, data=scene.data.edited(values))
 
 
 def keep_sample(scene: Scene, values: Array) -> Scene:
     """Make the simulated sample the user's own data, with the guess left where it is."""
-    data = Dataset(values, source=f"Simulated {scene.family.title}")
+    if scene.data and scene.data.made_here and not scene.data.source.startswith(_SIMULATED):
+        raise Refusal(
+            "This would replace the data that you entered, under My data. "
+            "To work on a simulated sample, start afresh with File > New."
+        )
+    data = Dataset(values, source=f"{_SIMULATED} {scene.family.title}")
     return replace(scene, data=data, own_data=True, resamples=scene.replicates)
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QSettings, Qt
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
 
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.window import Window
@@ -76,6 +76,13 @@ class User:
             action = next(a for a in holder.actions() if a.text().replace("&", "") == text)
             holder = next((m for m in holder.findChildren(QMenu) if m.menuAction() is action), None)
         action.trigger()
+        self.settle()
+
+    def save_as(self, path):
+        """Answer the file dialog that is open."""
+        dialog = next(each for each in self.window.findChildren(QFileDialog) if each.isVisible())
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
         self.settle()
 
     def choose_model(self, typed):

@@ -36,7 +36,7 @@ class Topics(Control):
 
     def topic(self, scene: Scene) -> str:
         options: Any = scene.option(self._kind)
-        return options.topic
+        return options.topic if options.topic in self.buttons else next(iter(self.buttons))
 
     def follow(self, scene: Scene) -> None:
         self.buttons[self.topic(scene)].setChecked(True)

@@ -21,13 +21,12 @@ from mlegui.errors import Refusal
 from mlegui.gui.importing.background import Background
 from mlegui.gui.importing.draft_grid import DraftGrid, DraftModel
 from mlegui.gui.importing.parts import Message, dialog_buttons
-from mlegui.study.dataset import Dataset
+from mlegui.study.dataset import TYPED, Dataset
 from mlegui.study.tables.draft import COUNT, Clip, Draft, read_clip
 from mlegui.study.tables.tallies import successes_in_trials
 from mlegui.study.tables.wording import counted
 
 _VALUES_TAB, _SUCCESSES_TAB = 0, 1
-_TYPED = "Typed data"
 _MOST_TRIALS = 2**31 - 1  # that a spin box holds
 
 
@@ -37,7 +36,7 @@ class Editor(QDialog):
         self.setWindowTitle("Edit data" if dataset else "Type data")
         self.resize(440, 560)
         # The result, once the dialog is accepted.
-        self.dataset = dataset or Dataset(np.empty(0), source=_TYPED)
+        self.dataset = dataset or Dataset(np.empty(0), source=TYPED)
         self._background = background
         self._draft = Draft(self.dataset.values)
         self.tabs = QTabWidget()
@@ -146,17 +145,12 @@ class Editor(QDialog):
 
     def _result(self) -> Dataset:
         if self.tabs.currentIndex() == _SUCCESSES_TAB:
-            return successes_in_trials(self.successes.value(), self.trials.value(), _TYPED)
+            return successes_in_trials(self.successes.value(), self.trials.value(), TYPED)
         self.grid.finish_typing()
         with_counts = self.with_counts.isChecked()
         if place := self._draft.first_fault(with_counts):
             self.grid.go_to(*place)
             self.grid.setFocus()
         values, name = self._draft.values(with_counts), self.name.text().strip() or "x"
-        original = self.dataset
-        if np.array_equal(values, original.values):
-            return replace(original, name=name)
-        # The notes described the data as they were, and an example's credit no longer fits.
-        source = original.source.removesuffix(" (edited)") or _TYPED
-        source += " (edited)" * (source != _TYPED)
-        return Dataset(values, name, source, trials=original.trials)
+        same = np.array_equal(values, self.dataset.values)
+        return replace(self.dataset if same else self.dataset.edited(values), name=name)

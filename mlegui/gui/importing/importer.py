@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
@@ -12,13 +13,15 @@ from mlegui.gui.importing.preview import Preview
 from mlegui.study.dataset import Dataset
 from mlegui.study.tables import Choices, Reading, Source, load_file, load_text, preview
 
-_FILE_TYPES = "Data (*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods);;All files (*)"
+_FILE_TYPES = "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods"
 
 
 class Importer(QObject):
     """Each request supersedes the one before it, and closes any dialog that is still open."""
 
     loaded = Signal(object)  # a Dataset
+    opened = Signal(object)  # the Path of a file that exists
+    edited = Signal(object)  # a Dataset, from the editable table
     failed = Signal(str)
     busy = Signal(bool)
 
@@ -27,6 +30,8 @@ class Importer(QObject):
         self._window = parent_widget
         self._dialog: QDialog | None = None
         self._folder = ""
+        # Files that are not data, by suffix: how to read one, and what to do with it then.
+        self.handlers: dict[str, tuple[Callable[[Path], Any], Callable[[Any, Path], None]]] = {}
         self._background = Background(self)
         self._background.busy.connect(self.busy)
 
@@ -35,13 +40,25 @@ class Importer(QObject):
         return bool(_local_files(mime)) or (mime.hasText() and not mime.hasUrls())
 
     def choose_file(self) -> None:
-        dialog = QFileDialog(self._window, "Open data", self._folder, _FILE_TYPES)
+        known = " ".join([_FILE_TYPES, *(f"*{suffix}" for suffix in self.handlers)])
+        kinds = f"Data, scenes, lessons and models ({known});;All files (*)"
+        dialog = QFileDialog(self._window, "Open", self._folder, kinds)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         self._show(dialog, lambda: self.open_file(Path(dialog.selectedFiles()[0])))
 
     def open_file(self, path: Path | str) -> None:
         self._folder = str(Path(path).parent)
-        self._open(lambda: load_file(Path(path)))
+        file = Path(path)
+        if file.is_file():
+            self.opened.emit(file)
+        if handler := self.handlers.get(file.suffix.lower()):
+            read, use = handler
+            self._abandon()
+            self._background.run(
+                lambda: read(file), lambda found: use(found, file), self.failed.emit
+            )
+        else:
+            self._open(lambda: load_file(file))
 
     def open_text(self, text: str) -> None:
         self._open(lambda: load_text(text))
@@ -59,7 +76,7 @@ class Importer(QObject):
 
     def edit(self, dataset: Dataset | None = None) -> None:
         editor = Editor(self._window, self._background, dataset)
-        self._show(editor, lambda: self.loaded.emit(editor.dataset))
+        self._show(editor, lambda: self.edited.emit(editor.dataset))
 
     def close(self) -> None:
         self._abandon()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlegui.errors import Refusal
+from mlegui.study.dataset import PASTED
 from mlegui.study.tables.sheet import MAX_BYTES, Sheet, check_extent, too_large
 from mlegui.study.tables.wording import quoted
 from mlegui.study.tables.workbook import is_workbook, read_workbook
@@ -31,7 +32,7 @@ def load_file(path: Path) -> Source:
     return load_text(_decode(data), path.name)
 
 
-def load_text(text: str, name: str = "Pasted data") -> Source:
+def load_text(text: str, name: str = PASTED) -> Source:
     _check_length(len(text))
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\0\x1a")
     if not text or text.isspace():

@@ -15,6 +15,7 @@ class Bench:
         self.importer = Importer(self.window)
         self.loaded, self.failed, self.busy = [], [], []
         self.importer.loaded.connect(self.loaded.append)
+        self.importer.edited.connect(self.loaded.append)
         self.importer.failed.connect(self.failed.append)
         self.importer.busy.connect(self.busy.append)
 

@@ -1,0 +1,23 @@
+"""Asking where to save."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+
+def ask_where_to_save(
+    parent: QWidget, suggested: Path, kinds: Mapping[str, str], then: Callable[[Path], None]
+) -> QFileDialog:
+    """`kinds` names each suffix on offer. The dialog adds the suffix, and asks before replacing."""
+    suffixes = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+    dialog = QFileDialog(parent, "Save", str(suggested))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(suffixes))
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()
+    return dialog

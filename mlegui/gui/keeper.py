@@ -1,0 +1,131 @@
+"""Saving and opening scenes. Unsaved work is never discarded without asking."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from mlegui.errors import Refusal
+from mlegui.gui.files import ask_where_to_save
+from mlegui.gui.session import Session, Work
+from mlegui.gui.store import Store
+from mlegui.study import edits
+from mlegui.study.files import write_atomically
+from mlegui.study.saving import document
+from mlegui.study.scene import Scene
+
+_RECENT = 8
+_Button = QMessageBox.StandardButton
+
+
+class Keeper(QObject):
+    said = Signal(str)
+
+    def __init__(self, window: QWidget, store: Store, settings: QSettings) -> None:
+        super().__init__(window)
+        self._window, self._store, self._settings = window, store, settings
+        self.path: Path | None = None
+        self._saved: Scene | None = store.scene
+        self.set_aside: Scene | None = None  # the user's own scene, while a lesson has the window
+        self.session = Session(Path(settings.fileName()).parent, self)
+        self.session.failed.connect(self.said)
+        store.changed.connect(self._follow)
+        window.setWindowTitle("mlegui")
+
+    @property
+    def scene(self) -> Scene:
+        return self.set_aside or self._store.scene
+
+    @property
+    def modified(self) -> bool:
+        """Looking at another view is not work."""
+        saved = self._saved
+        return saved is None or replace(self.scene, view=saved.view) != saved
+
+    @property
+    def recent(self) -> list[Path]:
+        return [Path(line) for line in str(self._settings.value("recent", "")).splitlines()]
+
+    def restore(self) -> None:
+        try:
+            work = self.session.restore()
+        except Refusal as refusal:
+            self.said.emit(str(refusal))
+            return
+        if work:
+            self.path, self._saved = work.path, None if work.modified else work.scene
+            self._store.amend(work.scene)
+
+    def new(self) -> None:
+        self.confirm(lambda: self.adopt(edits.opening_scene(), None))
+
+    def adopt(self, scene: Scene, path: Path | None) -> None:
+        self.path, self._saved, self.set_aside = path, scene, None
+        self._store.edit(lambda _: scene)
+        self._follow()
+
+    def save(self, then: Callable[[], None] = lambda: None) -> None:
+        if self.path:
+            self._write(self.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], None] = lambda: None) -> None:
+        kinds = {document.SUFFIX: "Scene"}
+        ask_where_to_save(
+            self._window, self.path or Path("scene"), kinds, lambda to: self._write(to, then)
+        )
+
+    def confirm(self, then: Callable[[], None], what: str = "This scene has changes that") -> None:
+        """Go on to something that replaces the work, once that is saved or given up."""
+        if not self.modified:
+            then()
+            return
+        box = QMessageBox(
+            QMessageBox.Icon.Question, "mlegui", f"{what} are not saved.", parent=self._window
+        )
+        box.setInformativeText("Save the scene first?")
+        box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.button(_Button.Save).clicked.connect(lambda: self.save(then))
+        box.button(_Button.Discard).clicked.connect(lambda: then())
+        box.open()
+
+    def confirm_new_data(self, then: Callable[[], None]) -> None:
+        """Data from a file can be opened again; typed, pasted or edited data cannot."""
+        data = self._store.scene.data
+        if (
+            data
+            and data.made_here
+            and not self.set_aside
+            and data is not (self._saved and self._saved.data)
+        ):
+            self.confirm(then, "The data that you entered")
+        else:
+            then()
+
+    def remember(self, path: Path) -> None:
+        paths = dict.fromkeys(str(each.absolute()) for each in (path, *self.recent))
+        self._settings.setValue("recent", "\n".join(list(paths)[:_RECENT]))
+
+    def _write(self, path: Path, then: Callable[[], None]) -> None:
+        scene = self.scene
+        try:
+            write_atomically(path, document.scene_text(scene))
+        except Refusal as refusal:
+            self.said.emit(str(refusal))
+            return
+        self.path, self._saved = path, scene
+        self.remember(path)
+        self._follow()
+        then()
+
+    def _follow(self) -> None:
+        if self._store.dragging:
+            return
+        name = self.path.name.replace("[*]", "[*][*]") if self.path else "Untitled"
+        self._window.setWindowTitle(f"{name}[*] – mlegui")
+        self._window.setWindowModified(self.modified)
+        self.session.keep(Work(self.scene, self.path and self.path.absolute(), self.modified))

@@ -1,0 +1,1 @@
+"""Scenes as files: versioned, readable TOML that holds everything, data included."""

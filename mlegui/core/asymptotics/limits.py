@@ -96,9 +96,13 @@ def _locked(formula: Formula, limit: Limit) -> Limit:
 
 def _spread_out(formula: Formula, estimates: Array, truth: float, centre: float) -> Limit | None:
     large, huge = (_few(formula.drawn(n)) for n in (_LARGE, HUGE))
-    size = typical(estimates[_FEW] - centre)
-    shrinkage = np.divide(typical(formula(large, _LARGE) - centre), size)
-    power = np.log(shrinkage) / math.log(HUGE / _LARGE)
+    size, earlier = typical(estimates[_FEW] - centre), formula(large, _LARGE)
+
+    def misfit(rate: Rate) -> float:
+        about = centre if rate.power > 0 else truth
+        shrinkage = np.divide(typical(earlier - about), typical(estimates[_FEW] - about))
+        return abs(_apparent(rate) - np.log(shrinkage) / math.log(HUGE / _LARGE))
+
     # The pieces that lead are those whose errors cannot be left out. Only their faults count.
     leaders = {
         name: piece
@@ -107,10 +111,12 @@ def _spread_out(formula: Formula, estimates: Array, truth: float, centre: float)
     }
     breaches, own = formula.breaches(leaders), [piece.rate for piece in leaders.values()]
     doubled = [Rate(2 * rate.power) for rate in own if rate.power > 0]
-    rate = min([*own, *doubled, NEVER], key=lambda rate: abs(_apparent(rate) - power))
-    if not abs(_apparent(rate) - power) < 0.03:
+    rates = [rate for rate in (*own, *doubled, NEVER) if misfit(rate) < 0.03]
+    if not rates:
         return None
 
+    # About a wrong centre, the error seems not to shrink too. The faster rate tells more.
+    rate = min([rate for rate in rates if rate.power > 0] or rates, key=misfit)
     centre = centre if rate.power > 0 else truth
     law = (estimates - centre) * rate.scale(HUGE)
     slowest = min(map(_apparent, own), default=0)

@@ -1,5 +1,6 @@
 """The model at the truth as weighted values, and the limits of summaries of samples from it."""
 
+import functools
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,6 +21,7 @@ from mlegui.core.asymptotics.pieces import (
     unknown,
     wobbling,
 )
+from mlegui.core.family import Family
 from mlegui.core.model import Model
 from mlegui.core.quadrature import nodes
 from mlegui.core.types import Array, Theta
@@ -39,23 +41,37 @@ def itself(x: Array) -> Array:
     return x
 
 
+@functools.lru_cache(maxsize=32)
+def _nodes(family: Family, theta: tuple[float, ...]) -> tuple[Array, Array]:
+    """Finer than the usual quadrature, so that terms with steps and corners integrate well."""
+    if family.discrete:
+        return nodes(family, theta)
+    if family.landmarks:
+        x, weights = nodes(family, theta)
+    else:
+        shares = _LEVELS * _LEVELS[::-1]
+        x, weights = family.value_at(_LEVELS, theta), shares / shares.sum()
+    low, high = family.value_at(np.array([_TAIL, 1 - _TAIL]), theta)
+    inner = (low <= x) & (x <= high)
+    return np.r_[low, x[inner], high], np.r_[_TAIL, weights[inner], _TAIL]
+
+
+@functools.lru_cache(maxsize=len(_STRIDES))
+def _lattice(dimension: int) -> Array:
+    """The same evenly spaced levels, in an order that is unrelated to any other dimension's."""
+    places = np.arange(DRAWS)
+    if dimension:
+        places = np.argsort(places * _STRIDES[dimension % len(_STRIDES)] % 1).argsort()
+    return (places + 0.5) / DRAWS
+
+
 class Population:
     """`x` increases, and E f(X) is the weighted sum of f(x). Its two ends stand for the tails."""
 
     def __init__(self, model: Model, theta: Theta) -> None:
         self.model, self.theta, self.family = model, np.array(theta, dtype=float), model.family
-        family = self.family
-        if family.discrete or family.landmarks:
-            self.x, self.weights = nodes(family, theta)
-        else:
-            shares = _LEVELS * _LEVELS[::-1]
-            self.x, self.weights = family.value_at(_LEVELS, theta), shares / shares.sum()
-        if not family.discrete:
-            low, high = family.value_at(np.array([_TAIL, 1 - _TAIL]), theta)
-            inner = (low <= self.x) & (self.x <= high)
-            self.x = np.r_[low, self.x[inner], high]
-            self.weights = np.r_[_TAIL, self.weights[inner], _TAIL]
-        tails = family.tails(1, model.free_names, *theta)
+        self.x, self.weights = _nodes(self.family, tuple(self.theta))
+        tails = self.family.tails(1, model.free_names, *theta)
         self._orders = np.array([tails.below, tails.above])
         self._used = 0
         self._basis: list[tuple[Array, Array]] = []  # orthonormal: influences, with their draws
@@ -63,9 +79,8 @@ class Population:
 
     def uniforms(self) -> Array:
         """Evenly spread draws, independent of all that were given before."""
-        stride, self._used = _STRIDES[self._used % len(_STRIDES)], self._used + 1
-        ranks = np.argsort(np.arange(DRAWS) * stride % 1).argsort() if self._used > 1 else None
-        return ((np.arange(DRAWS) if ranks is None else ranks) + 0.5) / DRAWS
+        self._used += 1
+        return _lattice(self._used - 1)
 
     def gaussian(self, influence: Array) -> Array:
         """The central limit theorem: draws of √n times the error in a mean of `influence`.

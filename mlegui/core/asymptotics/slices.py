@@ -180,9 +180,12 @@ class Slice:
         ends = self.theta(np.array([0.0, self.domain.high])) if family.simplex else None
         way = np.ones(1) if ends is None else np.diff(ends)[list(model.free), 0] / self.domain.high
         terms = family.log_density.pointwise(x, truth, derivative_keys(model.free, 2))
-        rows = np.array(np.broadcast_arrays(*terms, x))
-        score = np.tensordot(way, rows[1 : 1 + len(way)], 1)
-        return score, -np.tensordot(np.outer(way, way), rows[hessian_rows(len(way))], 2)
+        score, curvature = np.zeros(x.shape), np.zeros(x.shape)
+        for k, step in enumerate(way):
+            score += step * terms[1 + k]
+            for other, row in zip(way, hessian_rows(len(way))[k], strict=True):
+                curvature -= step * other * terms[row]
+        return score, curvature
 
     @cached_property
     def slopes(self) -> Slopes:

@@ -1,7 +1,7 @@
 """Marks for many curves at once, and for the band that they should stay in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -17,13 +17,13 @@ class Sheaf:
     """Thin curves, each an x and a y. A nan is passed over; ±∞ runs off the plot."""
 
     curves: Sequence[tuple[Array, Array]]
-    colour: QColor
+    ink: Ink
 
     def paint(self, canvas: Canvas) -> None:
-        canvas.painter.setPen(pen(Ink(self.colour.name(), 1.0)))
+        canvas.painter.setPen(pen(replace(self.ink, width=1.0)))
         for x, y in self.curves:
-            known = ~np.isnan(y)
-            canvas.painter.drawPolyline(polygon(canvas.px(x[known]), canvas.py(y[known])))
+            if (known := ~np.isnan(y)).any():
+                canvas.painter.drawPolyline(polygon(canvas.px(x[known]), canvas.py(y[known])))
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,6 +48,9 @@ def outlook(problem: Problem, contest: Contest) -> Outlook:
 def expected_errors(limit: Limit, sizes: Indices) -> Array:
     """The typical error at each n, if the limit held there already; nan if there is none."""
 
+    if limit.rate and limit.law is not None and limit.centre == limit.truth:
+        return typical(limit.law) / limit.rate.scale(sizes)
+
     def at(n: float) -> float:
         errors = limit.errors(n)
         return math.nan if errors is None else typical(errors[4::8] + limit.centre - limit.truth)

@@ -51,8 +51,11 @@ def paths(problem: Problem, contest: Contest, repeats: Repeats, top: int) -> Ite
     field = entrants(model, contest, top)
     repeats = repeats._replace(replicates=min(repeats.replicates, _MOST))
     run = experiment(problem, top, repeats, _VALUES, _LEAST)
-    usable = [[not each.obstacle(model, n) for each in field.runners] for n in sizes[sizes < 10]]
-    usable += [[True] * len(field.runners)] * (len(sizes) - len(usable))
+    # Where along the sizes each estimator first has enough observations.
+    starts = [
+        next(row for row, n in enumerate(sizes) if not each.obstacle(model, n))
+        for each in field.runners
+    ]
     expected = [
         expected_errors(limit, sizes) if isinstance(limit, Limit) else np.empty(0)
         for limit in theory.limits
@@ -62,10 +65,11 @@ def paths(problem: Problem, contest: Contest, repeats: Repeats, top: int) -> Ite
         errors = np.full((len(field.runners), len(sizes), batch.samples.count), np.nan, np.float32)
         for row, n in enumerate(sizes):
             checkpoint()
-            runners = tuple(e for e, ok in zip(field.runners, usable[row], strict=True) if ok)
+            begun = [k for k, first in enumerate(starts) if first <= row]
+            runners = tuple(field.runners[k] for k in begun)
             start = Batch(model, Samples(np.ascontiguousarray(batch.samples.values[:, :n])))
             found = estimate_all(start, runners, field.target, run.seed, _NOISE_STREAM, index, row)
-            for k, (values, _) in zip(np.flatnonzero(usable[row]), found, strict=True):
+            for k, (values, _) in zip(begun, found, strict=True):
                 errors[k, row] = values - theory.truth
         return [errors]  # type: ignore[list-item]
 

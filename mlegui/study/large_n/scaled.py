@@ -20,6 +20,7 @@ from mlegui.study.sampling import entrants
 from mlegui.study.scene import Contest, Problem, Repeats
 
 _VALUES, _LEAST = 5e7, 500
+_EARLY_N = 10
 _LEVELS = (np.arange(80) + 0.5) / 80
 
 
@@ -67,13 +68,17 @@ def scaled(
     def summary(estimates: Array) -> Scaled:
         ordered = np.sort(scale * (estimates[~np.isnan(estimates)] - centre))
         if not np.isfinite(ordered).any():
-            raise Refusal(f"At n = {n:,}, none of these samples has a finite estimate. Raise n.")
+            advice = " Raise n." if limit.rate else ""
+            raise Refusal(f"At n = {n:,}, none of these samples has a finite estimate.{advice}")
         # Theory frames the plot where it can, so that the axis holds still as n grows.
         frames = [bulk(ordered, 1.0 if law is not None else 2.0)]
         if law is not None:
             own = bulk(law, 1.5)
             room = (own[1] - own[0]) / 4
             frames = [own] + frames * (frames[0][0] < own[0] - room or frames[0][1] > own[1] + room)
+        if root_n and limit.rate and limit.rate.power > 0.5:  # so that it is seen to collapse
+            early = limit.errors(_EARLY_N)
+            frames += [] if early is None else [bulk(early * np.sqrt(_EARLY_N), 1.5)]
         span = hull(frames + ([] if bell is None else [(1.3 * bell[0], 1.3 * bell[-1])]), 0.0)
         span = hull([bulk(ordered), span]) if rate == LOCKS else span
         bars = histogram(ordered, span, int(np.clip(2 * len(ordered) ** (1 / 3), 10, 44)))

@@ -55,7 +55,10 @@ class PathsPanel(common.GrowingPanel):
         edge = theme.Ink(ink.colour, 1.0, shape=theme.Shape.RING)
         marks: list[Mark] = [
             Stripe(truth - epsilon, truth + epsilon, theme.tint(ink.colour, 0.13)),
-            Sheaf([(x, truth + path) for path in errors.T], theme.tint(entrant.ink.colour, 0.6)),
+            Sheaf(
+                [(x, truth + path) for path in errors.T],
+                theme.Ink(entrant.ink.colour, strength=0.6),
+            ),
             Rule(ink, y=truth),
         ]
         key = [

@@ -69,7 +69,7 @@ class AveragedPanel(common.GrowingPanel):
         expected, curves = placed(found.expected), [placed(curve) for curve in found.curves]
         peaks = np.array([np.array(curve)[:, curve.loglik.argmax()] for curve in curves])
         marks: list[Mark] = [
-            Sheaf(curves, theme.tint(_THIS.colour, 0.4)),
+            Sheaf(curves, theme.Ink(_THIS.colour, strength=0.4)),
             Rule(common.truth_ink(scene), x=along.origin),
             Line(*expected, theme.CURVE),
             Points(peaks[:, 0], peaks[:, 1], _PEAK, 2.8),
@@ -104,7 +104,7 @@ class SharpnessPanel(common.GrowingPanel):
         marks: list[Mark] = [Rule(common.truth_ink(scene), x=found.slice.origin)]
         key = []
         for (n, curves), ink in zip(found.bundles.items(), (theme.FAINT, _THIS), strict=True):
-            marks.append(Sheaf(curves, theme.tint(ink.colour, 1.0)))
+            marks.append(Sheaf(curves, ink))
             key.append(Entry(f"n = {n:,}", ink, f"Samples of {n:,}.", line=True))
         key.append(common.truth_entry(scene, found.slice.origin))
         x = _axis(found.slice, next(iter(found.bundles.values()))[0])

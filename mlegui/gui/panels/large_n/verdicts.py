@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from mlegui.core.asymptotics.limits import Limit
@@ -12,7 +12,6 @@ from mlegui.core.types import Reason
 from mlegui.gui import theme
 from mlegui.gui.panels.large_n import common
 from mlegui.gui.panels.table import Cell, Table
-from mlegui.gui.readout import Readout
 from mlegui.gui.roster import roster
 from mlegui.gui.store import Store
 from mlegui.gui.text import tooltip
@@ -35,7 +34,7 @@ _HEADINGS = (
 )
 
 
-class Banner(QWidget, Readout):
+class Banner(QWidget, common.AboutTheTruth):
     """Of a fixed height, so that new text never moves the plots."""
 
     def __init__(self) -> None:
@@ -62,15 +61,15 @@ class Banner(QWidget, Readout):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, (headline, text, holds) = QPainter(self), self.verdict
-        painter.fillRect(self.rect(), QColor(theme.PAPER if holds else theme.WARNING_PAPER))
+        painter.fillRect(self.rect(), theme.colour(theme.PAPER if holds else theme.WARNING_PAPER))
         box = QRectF(self.rect()).adjusted(10, 3, -10, 0)
         colour = theme.ACCENT if holds else theme.WARNING
         painter.setFont(theme.font(1.08, bold=True))
-        painter.setPen(QColor(theme.RULE if self.stale else colour))
+        painter.setPen(theme.colour(theme.RULE if self.stale else colour))
         elide = Qt.TextElideMode.ElideRight
         painter.drawText(box, 0, theme.metrics(1.08, True).elidedText(headline, elide, box.width()))
         painter.setFont(theme.font(0.97))
-        painter.setPen(QColor(theme.RULE if self.stale else theme.TEXT))
+        painter.setPen(theme.colour(theme.RULE if self.stale else theme.TEXT))
         text = theme.metrics(0.97).elidedText(text, elide, 1.9 * box.width())
         painter.drawText(box.adjusted(0, theme.LINE + 3, 0, 0), Qt.TextFlag.TextWordWrap, text)
 
@@ -112,7 +111,7 @@ class InformationBanner(Banner):
         self.show_verdict(scene, verdicts.information(*found, options.size(scene)))
 
 
-class LimitTable(Table):
+class LimitTable(Table, common.AboutTheTruth):
     def __init__(self, store: Store) -> None:
         super().__init__("Each estimator as n grows", most_rows=4)
         self._store = store

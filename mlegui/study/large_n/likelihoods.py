@@ -148,12 +148,13 @@ def scores(problem: Problem, index: int, n: int, repeats: Repeats) -> Iterator[S
         ordered, reach = np.sort(totals[here]), 3.6 * np.sqrt(n * exact.score_variance)
         middle = n * exact.mean_score
         span = hull([bulk(ordered)], 0.0, middle - reach, middle + reach)
+        tidy = np.round(ordered / reach, 3) * reach if along.inverted and reach else ordered
         yield Scores(
             done=done,
             total=run.replicates,
             slice=along,
             n=n,
-            histogram=histogram(ordered, span, int(np.clip(2 * done ** (1 / 3), 10, 44))),
+            histogram=histogram(tidy, span, int(np.clip(2 * done ** (1 / 3), 10, 44))),
             mean=_mean(ordered),
             variance=_mean(squares[here]),
             curvature=exact.curvature

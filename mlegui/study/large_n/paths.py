@@ -70,7 +70,8 @@ def paths(problem: Problem, contest: Contest, repeats: Repeats, top: int) -> Ite
             start = Batch(model, Samples(np.ascontiguousarray(batch.samples.values[:, :n])))
             found = estimate_all(start, runners, field.target, run.seed, _NOISE_STREAM, index, row)
             for k, (values, _) in zip(begun, found, strict=True):
-                errors[k, row] = values - theory.truth
+                exact = np.isclose(values, theory.truth, rtol=1e-14, atol=0)  # but for rounding
+                errors[k, row] = np.where(exact, 0, values - theory.truth)
         return [errors]  # type: ignore[list-item]
 
     due = Schedule(run.replicates)

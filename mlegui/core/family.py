@@ -62,6 +62,7 @@ class Family:
     moments: Callable[..., Theta] | Reason  # (samples, known): the method of moments
     mean: str | None = None  # formulas in the parameters, where these exist
     variance: str | None = None
+    kurtosis: str | None = None  # only where the method of moments matches it
     quantities: tuple[Quantity, ...] = ()
     rivals: Mapping[str, tuple[Rival, ...]] = field(default_factory=dict)  # by target formula
     # Heavy tails: moments exist only below this order. Keys are "x" and "1/x", for one value,

@@ -1,5 +1,6 @@
 """The likelihood of the sample on show, and the points and paths that are drawn on it."""
 
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +19,7 @@ from mlegui.core.types import Array
 from mlegui.errors import Refusal
 from mlegui.study.fitting import fitted
 from mlegui.study.requests import shared
-from mlegui.study.scene import Point, Problem
+from mlegui.study.scene import Point, Problem, Simulated
 
 # Contours of ℓ, as falls from its peak: one, two, three … standard errors out.
 FALLS = (32.0, 18.0, 8.0, 4.5, 2.0, 0.5)
@@ -108,7 +109,16 @@ def guess(problem: Problem, axes: tuple[int, ...], point: Point) -> Place:
 def guess_ranges(problem: Problem) -> dict[int, Range]:
     """For each free parameter, the values that are worth a slider."""
     rulers = {i: framed(problem, (i,)).rulers[0] for i in problem.model.free}
-    return {i: (float(ruler.value(-5)), float(ruler.value(5))) for i, ruler in rulers.items()}
+    low, high = off_centre(problem, (-5, 5))
+    return {i: (float(ruler.value(low)), float(ruler.value(high))) for i, ruler in rulers.items()}
+
+
+def off_centre(problem: Problem, span: Range) -> Range:
+    """Lengthened at one end, by a share that cannot be foreseen: its middle is not the answer."""
+    draw = problem.source.draw if isinstance(problem.source, Simulated) else None
+    lot = zlib.crc32(f"{problem.model.family.name} {problem.n} {draw}".encode()) % 100
+    extra = (span[1] - span[0]) * (0.3 + lot / 200)
+    return (span[0] - extra, span[1]) if lot % 2 else (span[0], span[1] + extra)
 
 
 def race(problem: Problem, axes: tuple[int, ...], point: Point) -> Race:

@@ -83,9 +83,10 @@ def test_a_hidden_curve_keeps_its_answer_until_it_is_slid_over(user, topic):
         user.type(page.pins.box, p)
     assert not given_away() and not marks(page.likelihood, Line)
     assert not page.likelihood.picture.y.ticks and page.likelihood.picture.y.range[1] > 1.3
+    slide(user, page.likelihood, "θ", 0.48)
     slide(user, page.likelihood, "θ", 0.56)
     [seen] = marks(page.likelihood, Line)
-    assert (seen.x[0], seen.x[-1]) == pytest.approx((0.48, 0.56), abs=0.01)  # its two moves
+    assert (seen.x[0], seen.x[-1]) == pytest.approx((0.4, 0.56), abs=0.01)
     assert not given_away()
     slider = user.window.sidebar.parameters.dials[0].slider
     assert abs(np.mean(slider.span) - 0.65) > 0.04

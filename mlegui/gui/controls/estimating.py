@@ -85,6 +85,7 @@ class GuessBox(Row):
         super().__init__(store)
         self.box = described(NumberBox("", characters=8), f"Your guess {symbol}", "Type a value.")
         self.value: float | None = None
+        self.reach = 0.0  # the width of the values that are worth guessing
         self.lay_out(label(f"{symbol} =", theme.GUESS.colour), self.box)
         self.box.entered.connect(lambda value: store.edit(options.type_guess, value))
         self.box.refused.connect(store.refused)
@@ -97,8 +98,8 @@ class GuessBox(Row):
         match _values(answers):
             case [float(value), dict(ranges)]:
                 low, high = ranges[along(scene).axis]
-                self.value = value
-                self.box.show_value(value, (high - low) / 5)
+                self.value, self.reach = value, high - low
+                self.box.show_value(value, self.reach / 5)
             case _:
                 self.value = None
 
@@ -132,9 +133,14 @@ class Pins(GuessBox):
         """What the guess passes over in a drag, of a plot or a slider. A jump uncovers nothing."""
         scene = self.store.scene
         sliding = self.store.dragging and self.isVisible() and scene.option(Estimating).hidden
-        last, self._slid_to = self._slid_to, scene.guess[along(scene).axis] if sliding else None
-        if last is not None and self._slid_to not in (None, last):
-            self.store.edit(options.uncover, last, self._slid_to)
+        now = scene.guess[along(scene).axis] if sliding else None
+        last, self._slid_to = self._slid_to, now
+        if now is None:
+            return
+        if last is None and self.value is not None and abs(now - self.value) < self.reach / 12:
+            last = self.value  # the drag's first step, which is too short to be a jump
+        if last not in (None, now):
+            self.store.edit(options.uncover, last, now)
 
 
 class ObservationPicker(Row):

@@ -8,7 +8,7 @@ from mlegui.gui.text import label, tooltip
 from mlegui.study import edits
 from mlegui.study.scene import Scene
 
-_KINDS = (
+KINDS = (
     "A slice holds the other parameters at their estimates. A profile refits them at every "
     "point, and so shows all that the data leave open."
 )
@@ -19,7 +19,7 @@ class SectionPicker(Control):
         super().__init__(store)
         self.across, self.up = Choice("Parameter across"), Choice("Parameter up")
         self.kind = Choice("Slice or profile")
-        self.kind.setToolTip(tooltip(_KINDS))
+        self.kind.setToolTip(tooltip(KINDS))
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for widget in (self.kind, label("over"), self.across, self.up):

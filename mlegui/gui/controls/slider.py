@@ -91,7 +91,7 @@ class Slider(QAbstractSlider):
 
     @property
     def _logarithmic(self) -> bool:
-        return self._span[1] >= 25 * self._span[0] > 0
+        return self._span[1] >= 25 * self._span[0] > 1e-300  # an open end at 0 is 5e-324
 
     def _share(self, value: float) -> float:
         low, high = self._span

@@ -38,7 +38,7 @@ def pen(ink: Ink) -> QPen:
 
 
 def polygon(x: Array, y: Array) -> QPolygonF:
-    return pg.functions.arrayToQPolygonF(x, y)
+    return pg.functions.arrayToQPolygonF(x, y) if len(x) else QPolygonF()
 
 
 @theme.cached

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from mlegui.core.optimisers import OPTIMISERS
 from mlegui.core.simulate import Experiment
 from mlegui.errors import Refusal
 from mlegui.study import reports, settings
+from mlegui.study.optimising import iterations
 from mlegui.study.scene import Contest, Problem, Repeats
 from mlegui.study.tables import Choices, read_file
 
@@ -42,28 +44,37 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _fit(arguments: argparse.Namespace) -> reports.Report:
-    family = settings.family(arguments.model, arguments.component)
+    family = settings.family_or_file(arguments.model, arguments.component)
     known = settings.assignments(family, arguments.known)
     choices = Choices(**{name: getattr(arguments, name) for name in _TABLE_OPTIONS})
     data = read_file(arguments.file, choices)
     if data.trials is not None and "trials" in family.names:
         known.setdefault("trials", data.trials)
     problem = Problem(settings.model(family, known, {}, arguments.free), data)
-    repeats = Repeats(arguments.bootstrap, arguments.seed) if arguments.bootstrap else None
-    return reports.fit_report(problem, arguments.target, arguments.level, repeats)
+    repeats = None if arguments.bootstrap is None else Repeats(arguments.bootstrap, arguments.seed)
+    report = reports.fit_report(problem, arguments.target, arguments.level, repeats)
+    if arguments.optimiser:
+        start = settings.assignments(family, arguments.start)
+        size = None if arguments.step_size is None else settings.number(arguments.step_size)
+        return iterations.with_path(
+            report, problem, arguments.optimiser, start, size, arguments.max_steps
+        )
+    if arguments.start or arguments.step_size:
+        raise Refusal("--start and --step-size need an --optimiser.")
+    return report
 
 
 def _simulate(arguments: argparse.Namespace) -> reports.Report:
-    family = settings.family(arguments.model, arguments.component)
+    family = settings.family_or_file(arguments.model, arguments.component)
     known, true = (settings.assignments(family, each) for each in (arguments.known, arguments.true))
     model = settings.model(family, known, true, arguments.free)
     experiment = Experiment(
         model, settings.truth(model, true), arguments.n, arguments.replicates, arguments.seed
     )
     target = arguments.target or family.names[model.free[0]]
-    return reports.simulation_report(
-        experiment, Contest(target, (*arguments.estimator,) or ("mle",))
-    )
+    contest = Contest(target, (*arguments.estimator,) or ("mle",))
+    level = arguments.level if arguments.coverage else None
+    return reports.simulation_report(experiment, contest, level)
 
 
 _TABLE_OPTIONS = {
@@ -89,7 +100,7 @@ def _parser() -> tuple[_Parser, Sequence[str]]:
 
     def command(name: str, help: str) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=help, description=help)
-        added.add_argument("--model", required=True, help="a name such as gamma")
+        added.add_argument("--model", required=True, help="a name such as gamma, or a .toml file")
         repeatable(added, "--known", "NAME=VALUE", "hold a parameter at a value")
         repeatable(added, "--free", "NAME", "estimate a parameter that is usually known")
         repeatable(added, "--component", "C", 'of mixture-weights, such as "normal(0, 1)"')
@@ -105,6 +116,10 @@ def _parser() -> tuple[_Parser, Sequence[str]]:
     repeatable(fit, "--target", "T", "also estimate this formula in the parameters")
     fit.add_argument("--level", type=float, default=0.95, help="of the intervals; default 0.95")
     fit.add_argument("--bootstrap", type=int, metavar="R", help="add intervals from R refits")
+    fit.add_argument("--optimiser", choices=OPTIMISERS, help="also list this method's iterates")
+    repeatable(fit, "--start", "NAME=VALUE", "where the optimiser starts; by default near the fit")
+    fit.add_argument("--step-size", metavar="S", help="by default one that suits the data")
+    fit.add_argument("--max-steps", type=int, default=10_000, metavar="K", help="default 10000")
 
     simulate = command("simulate", "compare estimators on simulated samples")
     simulate.set_defaults(command=_simulate)
@@ -113,4 +128,6 @@ def _parser() -> tuple[_Parser, Sequence[str]]:
     simulate.add_argument("--replicates", type=int, default=10_000, help="default 10000")
     simulate.add_argument("--target", help="a formula in the parameters; default the first free")
     repeatable(simulate, "--estimator", "E", "mle (the default), moments, or a formula in x")
+    simulate.add_argument("--coverage", action="store_true", help="of Wald and profile intervals")
+    simulate.add_argument("--level", type=float, default=0.95, help="of those; default 0.95")
     return parser, list(commands.choices)

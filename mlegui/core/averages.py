@@ -13,7 +13,8 @@ import sympy
 
 from mlegui.core.samples import average
 from mlegui.core.types import Array
-from mlegui.formula.program import Program
+from mlegui.formula import steady
+from mlegui.formula.program import Functions, Program
 from mlegui.formula.symbolic import Expr, logarithm, symbol
 from mlegui.formula.syntax import Tree
 
@@ -26,6 +27,14 @@ class Mean(sympy.Function):
 
 class Variance(sympy.Function):
     """Arguments (term, weights); divisor n."""
+
+
+class Drift(sympy.Function):
+    """Arguments (term, weights): the rounding error in its Mean."""
+
+
+class Shifted(sympy.Function):
+    """Arguments (mean, shift, drift), added in that order: the first two may nearly cancel."""
 
 
 class Times(sympy.Function):
@@ -42,13 +51,25 @@ def _variance(terms: Array, weights: Array | None) -> Any:
     return _mean(deviations * deviations, weights) - _mean(deviations, weights) ** 2
 
 
+def _drift(terms: Array, weights: Array | None) -> Any:
+    return _mean(terms - _mean(terms, weights), weights)
+
+
 def _times(coefficient: Any, mean: Any) -> Any:
-    if isinstance(mean, np.ndarray):
-        return np.where(mean == 0, 0.0, coefficient * mean)
-    return coefficient * mean if mean != 0 else mean
+    if not isinstance(mean, np.ndarray):
+        return coefficient * mean if mean != 0 else mean
+    product = coefficient * mean
+    return product if np.isfinite(coefficient).all() else np.where(mean == 0, 0.0, product)
 
 
-_FUNCTIONS = {Mean: _mean, Variance: _variance, Times: _times}
+_FUNCTIONS: Functions = {
+    **steady.FUNCTIONS,
+    Drift: _drift,
+    Shifted: lambda mean, shift, drift: mean + shift + drift,
+    Mean: _mean,
+    Variance: _variance,
+    Times: _times,
+}
 
 
 def mean_of(term: Expr) -> Expr:
@@ -58,6 +79,9 @@ def mean_of(term: Expr) -> Expr:
     if term.free_symbols == {_X}:
         return Mean(term, _WEIGHTS)
     if term.is_Add:
+        shift, data = term.as_independent(_X, as_Add=True)
+        if data in (_X, -_X):  # x − location: keep the digits that a large offset would lose
+            return Shifted(Mean(data, _WEIGHTS), shift, Drift(data, _WEIGHTS))
         return sympy.Add(*map(mean_of, term.args))
     coefficient, varying = term.as_independent(_X, as_Add=False)
     if coefficient.is_number and coefficient != 1:
@@ -67,24 +91,31 @@ def mean_of(term: Expr) -> Expr:
     if term.is_Pow and term.exp == 2 and term.base.is_Add:
         shift, data = term.base.as_independent(_X, as_Add=True)
         if data.free_symbols == {_X}:  # centred, or tightly packed values would cancel
-            return Variance(data, _WEIGHTS) + (Mean(data, _WEIGHTS) + shift) ** 2
-    if isinstance(term, sympy.Piecewise) and len(term.args) == 2:
-        (yes, test), (no, _) = term.args
-        if test.free_symbols == {_X} and (pieces := _mean_of_pieces(test, yes, no)) is not None:
-            return pieces
+            return Variance(data, _WEIGHTS) + mean_of(term.base) ** 2
+    if isinstance(term, sympy.Piecewise) and (pieces := _mean_of_pieces(term)) is not None:
+        return pieces
     return Mean(term, _WEIGHTS)
 
 
-def _mean_of_pieces(test: Expr, yes: Expr, no: Expr) -> Expr | None:
+def _mean_of_pieces(pieces: Expr) -> Expr | None:
     """Only where each piece is a sum of (function of θ) · (function of x)."""
     total = sympy.S.Zero
-    for piece, holds in ((yes, test), (no, ~test)):
+    tests = [test for _, test in pieces.args]
+    if any(test.free_symbols - {_X} for test in tests):
+        return None
+    for k, (piece, _) in enumerate(pieces.args):
         for term in sympy.Add.make_args(piece) if piece != 0 else ():
             coefficient, data = term.as_independent(_X, as_Add=False)
             if data.free_symbols - {_X}:
                 return None
-            total += Times(coefficient, Mean(sympy.Piecewise((data, holds), (0, True)), _WEIGHTS))
+            alone = sympy.Piecewise(*((data if j == k else 0, t) for j, t in enumerate(tests)))
+            total += Times(coefficient, Mean(alone, _WEIGHTS))
     return total
+
+
+def _of_one_value(mean: Expr) -> Expr:
+    unshifted = mean.replace(Shifted, lambda mean, shift, _: mean + shift)
+    return unshifted.replace(Mean, lambda term, _: term).replace(Variance, lambda *_: 0)
 
 
 class Averages:
@@ -92,13 +123,15 @@ class Averages:
 
     def __init__(self, density: Tree, names: Sequence[str], smooth: Sequence[int]) -> None:
         self._theta = [symbol(name) for name in names]
-        terms: dict[tuple[int, ...], Expr] = {(): logarithm(density, "x")}
+        terms: dict[tuple[int, ...], Expr] = {(): steady.steadied(logarithm(density, "x"), _X)}
         for i in smooth:
             terms[i,] = terms[()].diff(self._theta[i])
         for i, j in itertools.combinations_with_replacement(smooth, 2):
             terms[i, j] = terms[i,].diff(self._theta[j])
         self._means = {key: mean_of(term) for key, term in terms.items()}
-        averages = set().union(*(mean.atoms(Mean, Variance) for mean in self._means.values()))
+        averages = set().union(
+            *(mean.atoms(Mean, Variance, Drift) for mean in self._means.values())
+        )
         fixed = [term for term in averages if term.free_symbols == {_X, _WEIGHTS}]
         self._statistics = sorted(fixed, key=sympy.default_sort_key)
         self.sufficient = len(fixed) == len(averages)
@@ -115,9 +148,6 @@ class Averages:
     def pointwise(self, keys: tuple[tuple[int, ...], ...]) -> Program:
         """Takes x and θ: each value is a sample of one."""
         if (keys, "pointwise") not in self._programs:
-            terms = [
-                self._means[key].replace(Mean, lambda term, _: term).replace(Variance, lambda *_: 0)
-                for key in keys
-            ]
+            terms = [_of_one_value(self._means[key]) for key in keys]
             self._programs[keys, "pointwise"] = Program(terms, [_X, *self._theta], _FUNCTIONS)
         return self._programs[keys, "pointwise"]

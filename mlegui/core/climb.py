@@ -50,7 +50,12 @@ def climb(objective: Objective, model: Model, start: Array, rows: Indices) -> Pe
             better = ~settled & (objective(on_edge, rows) >= value - 1e-9 - 1e-14 * np.abs(value))
             if better.any():
                 peaks = climb(objective, model.holding({i: edge}), on_edge[:, better], rows[better])
-                theta[:, better], value[better] = peaks
+                # On an edge other parameters can cease to matter, leaving no peak to find.
+                level = objective(peaks.theta, rows[better])
+                theta[:, better] = peaks.theta
+                value[better] = np.where(
+                    found[better] & (peaks.value == -np.inf) & np.isfinite(edge), level, peaks.value
+                )
                 found[better] = settled[better] = True
     return Peaks(theta, np.where(found, value, -np.inf))
 
@@ -78,7 +83,7 @@ def _newton(
         stuck = ~(length * promise > 1e-13) | (value == -np.inf) | (count == _MAX_STEPS)
         if collapsed is not None:
             width = samples.width[rows[active] if samples.count > 1 else 0]
-            value = np.where(collapsed(samples.n, width, *theta), -np.inf, value)
+            value = np.where(collapsed(samples.n, width, model.free_names, *theta), -np.inf, value)
             stuck |= value == -np.inf
         if (over := arrived | stuck).any():
             done = active[over]

@@ -10,7 +10,7 @@ import numpy as np
 from mlegui.core.parameter import Parameter, spellings
 from mlegui.core.types import Array, Theta, Values
 from mlegui.formula.latex import latex
-from mlegui.formula.syntax import Call, names_in, parse, walk
+from mlegui.formula.syntax import Call, Tree, names_in, parse, walk
 
 if TYPE_CHECKING:
     from mlegui.core.averages import Averages
@@ -47,14 +47,23 @@ class Density(Protocol):
 
 
 class FormulaDensity:
-    """`limit` names a parameter that may be infinite, with the density that it then gives."""
+    """`limit` names a parameter that may be infinite, with the density that it then gives.
+
+    `written` is the formula to show, if that differs from the one to compute with.
+    """
 
     def __init__(
-        self, text: str, parameters: Sequence[Parameter], limit: Mapping[str, str] | None = None
+        self,
+        formula: str | Tree,
+        parameters: Sequence[Parameter],
+        limit: Mapping[str, str] | None = None,
+        written: Tree | None = None,
     ) -> None:
         self._parameters = parameters
         self._names = [parameter.name for parameter in parameters]
-        self.tree = parse(text, {"x": "x", **spellings(parameters)})
+        names = {"x": "x", **spellings(parameters)}
+        self.tree = parse(formula, names) if isinstance(formula, str) else formula
+        self.written = written or self.tree
         self._limits = {
             self._names.index(name): FormulaDensity(formula, parameters)
             for name, formula in (limit or {}).items()
@@ -62,7 +71,7 @@ class FormulaDensity:
 
     @property
     def latex(self) -> str:
-        return latex(self.tree, {p.name: p.symbol for p in self._parameters})
+        return latex(self.written, {p.name: p.symbol for p in self._parameters})
 
     @functools.cached_property
     def kinks(self) -> frozenset[str]:
@@ -76,6 +85,12 @@ class FormulaDensity:
 
         smooth = [i for i, p in enumerate(self._parameters) if not p.domain.integer]
         return Averages(self.tree, self._names, smooth)
+
+    def prepare(self) -> None:
+        """Differentiate now, so that a formula that will not go fails here."""
+        smooth = tuple(i for i, p in enumerate(self._parameters) if not p.domain.integer)
+        self._averages.over_sample(derivative_keys(smooth, 2))
+        self._averages.pointwise(((),))
 
     def pointwise(self, x: Array, theta: Theta, keys: Keys) -> list[Values]:
         results = self._averages.pointwise(keys)(x, *theta)

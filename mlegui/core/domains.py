@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit, logit
@@ -120,7 +121,7 @@ class Support:
             return cls(parse(match[1], names), parse(match[2], names), closed, integer=True)
         raise Refusal(f"“{text}” is neither an interval such as (0, 1) nor integers such as 0..9.")
 
-    @property
+    @cached_property
     def parameters(self) -> frozenset[str]:
         return names_in(self.low) | names_in(self.high)
 

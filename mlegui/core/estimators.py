@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlegui.core.family import Family
 from mlegui.core.fit import Fits, classify, maximise
 from mlegui.core.likelihood import Likelihood
 from mlegui.core.model import Model
@@ -36,11 +37,15 @@ class Estimator:
     text: str
     tree: Tree
 
+    @staticmethod
+    def parse(family: Family, text: str) -> Tree:
+        names = {**spellings(family.parameters), **{w: w for w in ("x", "n", *METHODS)}}
+        return parse(text, names, {**FUNCTIONS, **SUMMARIES, "noise": 0})
+
     @classmethod
     def read(cls, model: Model, text: str) -> "Estimator":
-        names = {**spellings(model.family.parameters), **{w: w for w in ("x", "n", *METHODS)}}
-        tree = parse(text, names, {**FUNCTIONS, **SUMMARIES, "noise": 0})
-        if unknown := sorted(names_in(tree) & {model.family.names[i] for i in model.free}):
+        tree = cls.parse(model.family, text)
+        if unknown := sorted(names_in(tree) & model.free_names):
             raise Refusal(f"The estimator “{text}” uses {unknown[0]}, which is not known.")
         if _varies_within_a_sample(tree):
             raise Refusal(

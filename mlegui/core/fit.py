@@ -7,10 +7,12 @@ import numpy as np
 from mlegui.core.climb import Peaks, climb
 from mlegui.core.likelihood import Likelihood
 from mlegui.core.model import Model
+from mlegui.core.parameter import POSITIVE
 from mlegui.core.samples import Samples
 from mlegui.core.types import Array, Mask, Status, Values
 from mlegui.errors import Refusal
 
+_EXTREME = 1e70  # about where a fourth power, as in a Hessian, overflows
 _SKETCH_ERROR = 1e-3  # for each observation: peaks this close on a sketch may swap places
 
 
@@ -18,7 +20,7 @@ _SKETCH_ERROR = 1e-3  # for each observation: peaks this close on a sketch may s
 class Fits:
     theta: Array  # nan where there is no estimate
     status: Array
-    tied: Values = False  # another θ is just as likely
+    tied: bool = False  # of a lone fit: another θ is just as likely
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,47 +39,54 @@ class Fit:
 def maximise(likelihood: Likelihood, model: Model, near: Array | None = None) -> Fits:
     """With a lone sample and arrays for known values, there is one fit for each value.
 
-    `near` is a θ to search from, besides the family's own starts.
+    `near` is a θ to search a lone sample from, besides the family's own starts.
     """
     family, samples = model.family, likelihood.samples
     blocked: Values = False
     for where, _ in family.obstacles(samples, *model.known):
         blocked = blocked | where
-    tied: Values = False
     solved = family.solve(samples, *model.known) if model.free else model.known
-    if solved is not None:
-        theta = model.complete(solved, samples.count)
-    else:
-        starts = [model.complete(s, samples.count) for s in family.starts(samples, *model.known)]
-        starts += [] if near is None else [near]
-        theta, tied = highest_peak(likelihood, model, np.where(blocked, np.nan, starts))
+    theta = model.complete([np.nan] * len(model.known) if solved is None else solved, samples.count)
+    tied = False
+    for starts in (family.starts, family.more_starts):
+        lost = np.isnan(theta).any(axis=0) & ~np.asarray(blocked)
+        if not lost.any():
+            break
+        whole = samples.count == 1 or lost.all()
+        rest = likelihood if whole else Likelihood(family, Samples(samples.values[lost]))
+        tries = [*starts(rest.samples, *model.known), *([] if near is None else [near])]
+        if tries:
+            complete = [model.complete(start, rest.samples.count) for start in tries]
+            found, tied = highest_peak(rest, model, np.array(np.broadcast_arrays(*complete)))
+            theta[:, lost] = found[:, lost] if whole else found
+        near = None
     return classify(model, np.where(blocked | ~family.admits(theta), np.nan, theta), tied)
 
 
-def classify(model: Model, theta: Array, tied: Values = False) -> Fits:
+def classify(model: Model, theta: Array, tied: bool = False) -> Fits:
     failed = np.isnan(theta).any(axis=0)
-    status = np.where(_on_edge(model, theta).any(axis=0), Status.BOUNDARY, Status.OK)
+    status = np.where(on_edge(model, theta).any(axis=0), Status.BOUNDARY, Status.OK)
     return Fits(np.where(failed, np.nan, theta), np.where(failed, Status.FAILED, status), tied)
 
 
-def highest_peak(likelihood: Likelihood, model: Model, starts: Array) -> tuple[Array, Mask]:
-    """Climb from starts of shape (start, parameter, batch). Also says where two peaks tie."""
+def highest_peak(likelihood: Likelihood, model: Model, starts: Array) -> tuple[Array, bool]:
+    """Climb from starts of shape (start, parameter, batch). Also says if a lone fit is tied."""
     theta, value = _climb_all(likelihood.sketch, model, starts)
     if likelihood.sketch is not likelihood:
         level = np.round(value, 3)
         repeated = np.array([(level[:k] == level[k]).any(axis=0) for k in range(len(level))])
         hopeful = (value > value.max(axis=0) - _SKETCH_ERROR * likelihood.n) & ~repeated
         theta, value = _climb_all(likelihood, model, np.where(hopeful[:, None], theta, np.nan))
-    if model.family.relabel and len(model.free) == len(model.known):
-        theta = np.array(model.family.relabel(*theta.swapaxes(0, 1))).swapaxes(0, 1)
-    if len(starts) == 1:
-        return np.where(value[0] > -np.inf, theta[0], np.nan), np.zeros(value.shape[1], bool)
+    theta = model.relabelled(theta.swapaxes(0, 1)).swapaxes(0, 1)
     # The first of equal peaks, so that rounding does not choose between them.
-    level = value >= value.max(axis=0) - 1e-9
+    top = value.max(axis=0)
+    level = value >= top - 1e-9
     best = np.take_along_axis(theta, level.argmax(axis=0)[None, None], axis=0)[0]
-    spread = np.ptp(np.nan_to_num(starts, nan=best), axis=0) + 1e-9 * np.abs(best)
-    apart = (np.abs(theta - best) > 0.01 * spread)[:, list(model.free)].any(axis=1)
-    return np.where(value.max(axis=0) > -np.inf, best, np.nan), (level & apart).any(axis=0)
+    tied = False
+    if best.shape[1] == 1 and level.sum() > 1:  # distinct peaks have a valley between them
+        halfway = (theta[level[:, 0], :, 0].T + best) / 2
+        tied = bool((likelihood(halfway) < top - 1e-6).any())
+    return np.where(top > -np.inf, best, np.nan), tied
 
 
 def _climb_all(likelihood: Likelihood, model: Model, starts: Array) -> Peaks:
@@ -89,7 +98,7 @@ def _climb_all(likelihood: Likelihood, model: Model, starts: Array) -> Peaks:
     return Peaks(theta, value)
 
 
-def _on_edge(model: Model, theta: Array) -> Mask:
+def on_edge(model: Model, theta: Array) -> Mask:
     reached = np.zeros(theta.shape, dtype=bool)
     for i in model.free:
         for edge in model.family.parameters[i].domain.edges:
@@ -108,24 +117,31 @@ def fit_sample(model: Model, x: Array) -> Fit:
             raise Refusal(f"There is no maximum likelihood estimate: {why}.")
     likelihood = Likelihood(family, samples)
     fits = maximise(likelihood, model)
+    if likelihood.rounds_badly(fits.theta):
+        likelihood = Likelihood(family, samples, precise=True)
+        fits = maximise(likelihood, model, near=fits.theta)
     loglik = float(likelihood(fits.theta)[0])
     if not np.isfinite(loglik):
-        raise Refusal(f"No maximum likelihood estimate was found: {_why_not(model)}.")
+        raise Refusal(f"No maximum likelihood estimate was found: {_why_not(model, samples)}.")
     theta = fits.theta[:, 0]
-    boundary = tuple(np.flatnonzero(_on_edge(model, fits.theta)).tolist())
+    boundary = tuple(np.flatnonzero(on_edge(model, fits.theta)).tolist())
     remarks = [_edge_remark(model, i, theta[i]) for i in boundary]
-    remarks += [_corner_remark(model, i) for i in model.free]
+    remarks += [_corner_remark(model, i, theta, samples) for i in model.free]
     remarks.append(family.remark(samples, *model.known))
-    if np.any(fits.tied):
+    if fits.tied:
         remarks.append("The estimate is not unique: another peak of ℓ is just as high.")
     return Fit(model, likelihood, theta, loglik, boundary, tuple(filter(None, remarks)))
 
 
-def _why_not(model: Model) -> str:
-    if model.family.collapsed:
+def _why_not(model: Model, samples: Samples) -> str:
+    reach = max(-samples.min[0], samples.max[0])
+    if reach and not 1 / _EXTREME < reach < _EXTREME:
+        return "these values are too large or too small to compute with. Change their units"
+    spread_is_free = any(model.family.parameters[i].domain == POSITIVE for i in model.free)
+    if model.family.collapsed and spread_is_free:
         return (
-            "from every start the fit collapses onto one or a few values, where ℓ grows "
-            "without bound. These data have too few distinct values for this model"
+            "from every start the fit collapses onto one or a few values, where ℓ grows without "
+            "bound. These data have too few distinct values for this model, or a stray one"
         )
     if model.known_values:
         return "with these known values, the data are impossible or lie too far out to compute"
@@ -138,10 +154,13 @@ def _edge_remark(model: Model, index: int, edge: float) -> str | None:
     return f"{where}: {parameter.at_edge.get(edge, 'the peak is on the edge of its range')}."
 
 
-def _corner_remark(model: Model, index: int) -> str | None:
+def _corner_remark(model: Model, index: int, theta: Array, samples: Samples) -> str | None:
     parameter = model.family.parameters[index]
     if parameter.domain.integer:
         return f"{parameter.name} is a whole number: ℓ has a discrete maximum, with no slope."
-    if model.irregularity(index):
+    support = model.family.support_at(theta)
+    gap = min(samples.min[0] - support.low, support.high - samples.max[0])
+    touches = gap <= 1e-14 * max(-samples.min[0], samples.max[0])
+    if parameter.name in model.family.jumps or (model.irregularity(index) and touches):
         return f"ℓ peaks at a cliff: {parameter.name} cannot move past the data."
     return None

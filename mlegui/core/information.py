@@ -22,20 +22,14 @@ def expected_information(model: Model, theta: Theta) -> Array | Reason:
         if reason := model.irregularity(i):
             return reason
         if theta[i] in parameter.domain.edges:
-            return Reason(f"{parameter.symbol} is on the edge of its range")
+            return Reason(f"the true {parameter.symbol} is on the edge of its range")
     x, weights = nodes(family, theta)
     terms = family.log_density.pointwise(x, np.array(theta), derivative_keys(model.free, 2))
     rows = np.array(np.broadcast_arrays(*terms, x))
     if model.smooth != model.free:  # at a kink only the variance of the score is the information
         scores = rows[1 : 1 + size]
-        crossed = (scores * weights) @ scores.T
-        return crossed / np.outer(*[np.sqrt(_off_the_kink(scores, weights))] * 2)
+        return (scores * weights) @ scores.T
     return -(rows[hessian_rows(size)] * weights).sum(axis=-1)
-
-
-def _off_the_kink(scores: Array, weights: Array) -> Array:
-    """The weight of the nodes at which each score exists: a node can fall on the kink itself."""
-    return ((scores != 0) * weights).sum(axis=1)
 
 
 @np.errstate(all="ignore")
@@ -43,6 +37,8 @@ def invert(model: Model, information: Array) -> Array | Reason:
     """Information as covariance."""
     ways = model.directions
     reduced = ways.T @ information @ ways
+    if not np.isfinite(reduced).all():
+        return Reason("these numbers are too large or too small to compute ℓ's curvature with")
     units = np.sqrt(np.diag(reduced))
     scaled = reduced / units / units[:, None]
     if not np.isfinite(scaled).all() or np.linalg.eigvalsh(scaled).min(initial=1) < 1e-13:
@@ -71,15 +67,25 @@ def observed_covariance(fit: Fit) -> Array | Reason:
     return invert(model, -fit.likelihood.local(fit.theta[:, None], model.free).hessian[..., 0])
 
 
+def curvature_obstacle(
+    model: Model, target: Target, boundary: tuple[int, ...] = ()
+) -> Reason | None:
+    """Why ℓ's curvature gives no standard error, with these parameters' estimates on an edge."""
+    for i in (*target.depends_on(model), *model.integers):
+        symbol = model.family.parameters[i].symbol
+        if i in boundary:
+            return Reason(f"the estimate of {symbol} is on the edge of its range")
+        if i not in model.smooth:
+            return model.irregularity(i) or Reason(f"ℓ has a corner in {symbol}, not a curve")
+    return None
+
+
 def standard_error(fit: Fit, target: Target) -> float | Reason:
     """From the observed information, by the delta method."""
-    integers = (i for i in fit.model.free if fit.model.family.parameters[i].domain.integer)
-    for i in (*target.depends_on(fit.model), *integers):
-        symbol = fit.model.family.parameters[i].symbol
-        if i in fit.boundary:
-            return Reason(f"the estimate of {symbol} is on the edge of its range")
-        if i not in fit.model.smooth:
-            return fit.model.irregularity(i) or Reason(f"ℓ has a corner in {symbol}, not a curve")
+    if reason := curvature_obstacle(fit.model, target, fit.boundary):
+        return reason
+    if fit.boundary and not interior(fit).dimension:
+        return Reason("the estimate is on the edge of its range")
     variance = _variance(target, fit.theta, interior(fit).free, observed_covariance(fit))
     return variance if isinstance(variance, Reason) else float(np.sqrt(variance))
 

@@ -1,14 +1,15 @@
 """Wald, profile-likelihood and bootstrap intervals for any target."""
 
-import itertools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
 from mlegui.core.climb import Peaks
+from mlegui.core.extremes import range_along, target_range
 from mlegui.core.fit import Fit
 from mlegui.core.information import standard_error
 from mlegui.core.model import Model
@@ -17,7 +18,11 @@ from mlegui.core.targets import Target
 from mlegui.core.types import Array, Reason
 from mlegui.errors import Refusal
 
-_LOST = "The best fit collapses beyond one end, so the interval stops there."
+_LOST = "The best fit cannot be followed beyond one end, so the interval stops there."
+_FAR_LOG = 200.0  # by e²⁰⁰ a parameter is at its open end for every purpose
+_NEAR_EDGE = 25.0  # on the log scale, where a walk from an estimate on an edge begins
+_FAR_ERRORS = 1e15
+_FAR_ANCHOR = 40.0
 
 
 @dataclass(frozen=True)
@@ -35,10 +40,10 @@ def normal_quantile(level: float) -> float:
 
 
 def wald_interval(fit: Fit, target: Target, level: float) -> Interval | Reason:
-    error = standard_error(fit, target)
+    cut, error = normal_quantile(level), standard_error(fit, target)
     if isinstance(error, Reason):
         return error
-    centre, reach = float(target(fit.theta)), normal_quantile(level) * error
+    centre, reach = float(target(fit.theta)), cut * error
     return _flagged(fit.model, target, centre - reach, centre + reach)
 
 
@@ -63,85 +68,83 @@ def bootstrap_interval(fit: Fit, target: Target, level: float, refits: Array) ->
     return Interval(float(low), float(high), flag)
 
 
-def profile_interval(fit: Fit, target: Target, level: float) -> Interval | Reason:
-    """The values around the estimate that a likelihood-ratio test would not reject."""
-    model, used = fit.model, target.depends_on(fit.model)
-    for i in used:
-        if reason := model.irregularity(i):
-            return reason
+class _End(NamedTuple):
+    value: float
+    lost: bool = False  # the profile's branch ended before ℓ had fallen far enough
+
+
+def profile_obstacle(model: Model, target: Target) -> Reason | None:
+    """Why no sample at all has a profile interval for this target."""
+    used = target.depends_on(model)
+    if reason := next(filter(None, map(model.irregularity, (*used, *model.integers))), None):
+        return reason
     if not used:
         return Reason("the target involves no free parameter")
-    cut = normal_quantile(level)
-    if len(used) > 1:
-        return _joint_interval(fit, target, cut)
-    index = used[0]
-    (low, low_lost), (high, high_lost) = (_parameter_end(fit, index, s, cut) for s in (-1, 1))
-    if target.index is None:  # τ need not be monotone, so look all along the interval
-        ends = np.clip(
-            model.family.parameters[index].domain.to_line(np.array([low, high])), -40, 40
-        )
-        between = model.family.parameters[index].domain.from_line(
-            np.linspace(ends[0], ends[1], 4001)
-        )
-        values = target(model.moved(fit.theta, {index: np.r_[low, between[1:-1], high]}))
-        if np.isnan(values).any():
-            return Reason("the target is not defined all through the interval")
-        low, high = float(values.min()), float(values.max())
-    return Interval(low, high, _LOST if low_lost or high_lost else None)
+    if len(used) > 1 and model.smooth != model.free:
+        return Reason("the target involves a parameter in which ℓ has a corner")
+    return None
 
 
-def _parameter_end(fit: Fit, index: int, side: int, cut: float) -> tuple[float, bool]:
-    domain, estimate = fit.model.family.parameters[index].domain, fit.theta[index]
-    edge = domain.high if side > 0 else domain.low
-    if estimate == edge:
-        return float(edge), False
-    error = standard_error(fit, Target.parameter(fit.model.family, index))
-    if isinstance(error, Reason):
-        unit = float(fit.likelihood.samples.width[0] or 1) if domain.unbounded else 1.0
+@np.errstate(all="ignore")
+def profile_interval(fit: Fit, target: Target, level: float) -> Interval | Reason:
+    """The values around the estimate that a likelihood-ratio test would not reject."""
+    model, used, cut = fit.model, target.depends_on(fit.model), normal_quantile(level)
+    if reason := profile_obstacle(model, target):
+        return reason
+    if len(used) == 1:
+        ends = [_parameter_end(fit, used[0], side, cut) for side in (-1, 1)]
+    elif not np.isfinite(target(fit.theta)):
+        return Reason("the target has no finite estimate")
     else:
-        unit = error if domain.unbounded else min(error / domain.stretch(estimate)[0], 1)
-    origin = domain.to_line(estimate)
-    origin = origin if np.isfinite(origin) else math.copysign(25, origin)
+        ends = [_target_end(fit, target, side, cut) for side in (-1, 1)]
+    low, high = (end.value for end in ends)
+    if len(used) == 1 and target.index is None:  # τ need not be monotone
+        low, high = range_along(model, target, fit.theta, used[0], low, high)
+    if not low <= high:
+        return Reason("the target is not defined all through the interval")
+    return Interval(low, high, _LOST if any(end.lost for end in ends) else None)
+
+
+def _parameter_end(fit: Fit, index: int, side: int, cut: float) -> _End:
+    """The walk is on the log or logit scale, in standard errors."""
+    domain, estimate = fit.model.family.parameters[index].domain, fit.theta[index]
+    edge = float(domain.high if side > 0 else domain.low)
+    if fit.model.family.simplex and side > 0:
+        edge = fit.model.unassigned
+
+    def peak_at(value: float, near: Array | None = None) -> Peaks:
+        return profile(fit, {index: np.array([value])}, near)
+
+    if domain.contains(edge) and (estimate == edge or _drop(fit, peak_at(edge)) <= cut):
+        return _End(edge)
+    error = standard_error(fit, Target.parameter(fit.model.family, index))
+    if domain.unbounded:
+        width = float(fit.likelihood.samples.width[0]) or 1.0
+        origin, unit = estimate, width if isinstance(error, Reason) else error
+        farthest = _FAR_ERRORS
+    else:
+        origin = np.nan_to_num(domain.to_line(estimate), posinf=_NEAR_EDGE, neginf=-_NEAR_EDGE)
+        unit = 1.0 if isinstance(error, Reason) else min(error / domain.stretch(estimate)[0], 1)
+        farthest = _FAR_LOG / unit
 
     def value(distance: float) -> float:
         return float(domain.from_line(origin + side * unit * distance))
 
+    distance, _, lost = _crossing(fit, lambda d, near: peak_at(value(d), near), cut, farthest)
+    return _End(edge if distance >= farthest else value(distance), lost)
+
+
+def _target_end(fit: Fit, target: Target, side: int, cut: float) -> _End:
+    centre, unit = float(target(fit.theta)), target_unit(fit, target)
+
     def peak(distance: float, near: Array) -> Peaks:
-        return profile(fit, {index: np.array([value(distance)])}, near)
+        return target_profile(fit, target, unit, np.array([side * distance]), near)
 
-    # Past e³⁰, a parameter is at its edge for every purpose.
-    farthest = (
-        1e15
-        if domain.unbounded
-        else max(30 - side * origin, 200 * (edge not in domain.edges), 1) / unit
-    )
-    if (
-        edge in domain.edges
-        and profile(fit, {index: np.array([edge])}).value[0] >= fit.loglik - cut**2 / 2
-    ):
-        return float(edge), False
-    distance, _, lost = _crossing(fit, peak, cut, farthest)
-    return (float(edge) if distance >= farthest else value(distance)), lost
-
-
-def _joint_interval(fit: Fit, target: Target, cut: float) -> Interval | Reason:
-    centre = float(target(fit.theta))
-    if fit.model.smooth != fit.model.free:
-        return Reason("the target involves a parameter in which ℓ has a corner")
-    if not math.isfinite(centre):
-        return Reason("the target has no finite estimate")
-    unit, ends, lost = target_unit(fit, target), [], False
-    for side in (-1, 1):
-
-        def peak(distance: float, near: Array, side: int = side) -> Peaks:
-            return target_profile(fit, target, unit, np.array([side * distance]), near)
-
-        distance, theta, cut_short = _crossing(fit, peak, cut, farthest=40)
-        end = float(target(theta))
-        runs_off = (cut_short or distance >= 40) and abs(end - centre) > 1e4 * unit
-        ends.append(side * math.inf if runs_off else end)
-        lost |= cut_short and not runs_off
-    return Interval(ends[0], ends[1], _LOST if lost and fit.model.family.collapsed else None)
+    distance, theta, lost = _crossing(fit, peak, cut, _FAR_ANCHOR)
+    end = float(target(theta))
+    if (lost or distance >= _FAR_ANCHOR) and abs(end - centre) > 1e4 * unit:
+        return _End(side * math.inf)
+    return _End(end, lost)
 
 
 def target_unit(fit: Fit, target: Target) -> float:
@@ -153,10 +156,15 @@ def target_unit(fit: Fit, target: Target) -> float:
     return min(size, float(fit.likelihood.samples.width[0]) or size) / math.sqrt(fit.likelihood.n)
 
 
+def _drop(fit: Fit, peak: Peaks) -> float:
+    """√(2 · the fall in ℓ), which is nearly linear in the distance from the fit."""
+    return math.sqrt(2 * max(fit.loglik - float(peak.value[0]), 0))
+
+
 def _crossing(
     fit: Fit, peak: Callable[[float, Array], Peaks], cut: float, farthest: float
 ) -> tuple[float, Array, bool]:
-    """Walk out from the fit until √(2 · the fall in ℓ) reaches `cut`.
+    """Walk out from the fit until the drop reaches `cut`.
 
     Gives the distance, θ there, and whether the branch of the profile ended first.
     """
@@ -167,9 +175,8 @@ def _crossing(
     def excess(distance: float) -> float:
         if distance not in seen:
             inner = max(d for d, (_, over) in seen.items() if d < distance and over < 0)
-            theta, value = peak(distance, seen[inner][0])
-            fall = max(fit.loglik - float(value[0]), 0)
-            seen[distance] = theta[:, 0], min(math.sqrt(2 * fall) - cut, 100)
+            found = peak(distance, seen[inner][0])
+            seen[distance] = found.theta[:, 0], min(_drop(fit, found) - cut, 100)
         return seen[distance][1]
 
     inner, outer = 0.0, cut / 2
@@ -181,37 +188,11 @@ def _crossing(
     if abs(excess(root)) < 1e-2:
         return root, seen[root][0], False
     last = max(d for d, (_, over) in seen.items() if over < 0 and d <= root)
-    return last, seen[last][0], fit.model.family.collapsed is not None or excess(outer) == 100
+    return last, seen[last][0], True
 
 
 def _flagged(model: Model, target: Target, low: float, high: float) -> Interval:
     least, most = target_range(model, target)
-    crossed = [f"below {least:g}"] * (low < least) + [f"above {most:g}"] * (high > most)
+    crossed = [f"below {least:g}"] * bool(low < least) + [f"above {most:g}"] * bool(high > most)
     flag = f"It reaches {' and '.join(crossed)}, where the target cannot be." if crossed else None
     return Interval(float(low), float(high), flag)
-
-
-def target_range(model: Model, target: Target) -> tuple[float, float]:
-    """The least and greatest values that the target can take."""
-    used = target.depends_on(model)
-    domains = [model.family.parameters[i].domain for i in used]
-    if target.index in used:
-        return domains[0].low, domains[0].high
-    spans = [
-        np.array([-1e100, -1, 0, 1, 1e100])
-        if d.unbounded
-        else d.project(
-            np.array([d.low, d.low + 1e-100, d.low + 0.5, d.low + 3, min(d.high, 1e100)])
-        )
-        for d in domains
-    ]
-    corners = np.array(list(itertools.product(*spans))).T
-    defaults = np.array([parameter.default for parameter in model.family.parameters])
-    theta = model.moved(defaults, dict(zip(used, corners, strict=True)))
-    if model.family.simplex:
-        theta = theta[:, np.isclose(theta.sum(axis=0), 1) & (theta >= 0).all(axis=0)]
-    values = target(theta)
-    values = values[~np.isnan(values)]
-    ends = np.round(np.clip([values.min(initial=np.inf), values.max(initial=-np.inf)], -99, 99), 9)
-    # Only a limit at 0 or 1 is certain from so few points: others may just be slow growth.
-    return (0.0 if ends[0] == 0 else -math.inf), (ends[1] if ends[1] in (0, 1) else math.inf)

@@ -8,10 +8,9 @@ import numpy as np
 from mlegui.core.density import Keys, Summary, derivative_keys
 from mlegui.core.family import Family
 from mlegui.core.pacing import checkpoint
-from mlegui.core.samples import Samples
+from mlegui.core.samples import CHUNK, Samples, average
 from mlegui.core.types import Array, Indices, Mask
 
-_CHUNK = 2**15  # values worked on at once: few enough to stay in the processor's cache
 _SKETCH = 2000  # bins in the sketch of a large sample
 
 
@@ -27,9 +26,17 @@ class Likelihood:
     """Column j of θ goes with sample `rows[j]`, or else sample j. A lone sample serves every θ."""
 
     def __init__(
-        self, family: Family, samples: Samples, table: tuple[Array, Array] | None = None
+        self,
+        family: Family,
+        samples: Samples,
+        table: tuple[Array, Array] | None = None,
+        precise: bool = False,
     ) -> None:
-        """`table` stands for a lone sample: values, and the share of the sample at each."""
+        """`table` stands for a lone sample: values, and the share of the sample at each.
+
+        With `precise`, for a lone sample, ℓ itself comes from the family's `precise_log`.
+        """
+        self._precise = precise
         self.family, self.samples, self.n = family, samples, samples.n
         if table is None and family.discrete and samples.count == 1 and samples.n > 100:
             values, counts = np.unique(samples.values, return_counts=True)
@@ -45,7 +52,9 @@ class Likelihood:
     @cached_property
     def cost(self) -> int:
         """How many numbers are read for each value of ℓ: few, given sufficient statistics."""
-        return max(1, *(part.shape[-1] for part in self._summary))
+        return max(
+            self._x.shape[1] if self._precise else 1, *(part.shape[-1] for part in self._summary)
+        )
 
     @cached_property
     def sketch(self) -> "Likelihood":
@@ -76,16 +85,29 @@ class Likelihood:
     def _totals(self, theta: Array, rows: Indices | None, keys: Keys) -> Array:
         density, lone = self.family.log_density, self.samples.count == 1
         totals = np.empty((len(keys), theta.shape[1]))
-        width = max(1, _CHUNK // self.cost)
+        width = max(1, CHUNK // self.cost)
         for first in range(0, theta.shape[1], width):
             checkpoint()
             part = slice(first, first + width)
             chosen = slice(None) if lone else part if rows is None else rows[part]
             summary = tuple(array[chosen] for array in self._summary)
             totals[:, part] = density.average(summary, self._weights, theta[:, part], keys)
+            if self._precise:
+                totals[0, part] = self._precise_mean(theta[:, part])
         totals *= self.n
         totals[0, ~self._possible(theta, None if lone else rows, totals[0])] = -np.inf
         return totals
+
+    @np.errstate(all="ignore")
+    def rounds_badly(self, theta: Array) -> bool:
+        """Whether a lone sample's ℓ at one θ needs the family's `precise_log`."""
+        if self.family.precise_log is None:
+            return False
+        return bool(1e-7 < abs(self.n * self._precise_mean(theta) - self(theta))[0] < np.inf)
+
+    def _precise_mean(self, theta: Array) -> Array:
+        assert self.family.precise_log is not None
+        return average(self.family.precise_log(self._x, *theta[..., None]), self._weights)
 
     def _possible(self, theta: Array, rows: Indices | None, values: Array) -> Mask:
         columns = theta[:, 0] if theta.shape[1] == 1 else theta  # scalars are faster

@@ -1,6 +1,6 @@
 """Densities that are weighted sums of other families' densities, with their own derivatives."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -91,48 +91,64 @@ class PairMixture:
     kinks: frozenset[str] = frozenset()
 
     def __init__(self, family: Family, latex: str) -> None:
-        self._family, self.latex = family, latex
+        self.family, self.latex = family, latex
 
     def summarise(self, x: Array, weights: Array | None) -> Summary:
         return (x,)
 
     def average(self, summary: Summary, weights: Array | None, theta: Array, keys: Keys) -> Array:
-        terms = self.pointwise(summary[0], list(theta[..., None]), keys)
-        return np.array([average(term, weights) for term in terms])
+        def mean_product(a: Array, b: Array) -> Values:
+            if weights is None:
+                return np.einsum("bi,bi->b", a, b) / a.shape[1]
+            return average(a * b, weights)
+
+        def mean(a: Array) -> Values:
+            return average(a, weights)
+
+        return np.array(self._terms(summary[0], list(theta[..., None]), keys, mean, mean_product))
 
     def pointwise(self, x: Array, theta: Theta, keys: Keys) -> list[Values]:
-        size, weights = len(self._family.parameters), (theta[0], 1 - theta[0])
+        return self._terms(x, theta, keys, np.asarray, np.multiply)
+
+    def _terms(
+        self,
+        x: Array,
+        theta: Theta,
+        keys: Keys,
+        mean: Callable[[Array], Values],
+        mean_product: Callable[[Array, Array], Values],
+    ) -> list[Values]:
+        """The Hessian's terms are all products, which are quickest averaged as they are formed."""
+        size, weights = len(self.family.parameters), (theta[0], 1 - theta[0])
         own_keys = derivative_keys(tuple(range(size)), len(keys[-1]))
         parts = [
-            dict(zip(own_keys, self._family.log_density.pointwise(x, own, own_keys), strict=True))
+            dict(zip(own_keys, self.family.log_density.pointwise(x, own, own_keys), strict=True))
             for own in (theta[1 : 1 + size], theta[1 + size :])
         ]
         largest = np.maximum(parts[0][()], parts[1][()])
         densities = [np.exp(part[()] - largest) for part in parts]
         total = weights[0] * densities[0] + weights[1] * densities[1]
-        terms: dict[tuple[int, ...], Values] = {(): largest + np.log(total)}
+        log_density = mean(largest + np.log(total))
         if len(keys) == 1:
-            return [terms[()]]
+            return [log_density]
         ratios = [density / total for density in densities]
         shares = [weight * ratio for weight, ratio in zip(weights, ratios, strict=True)]
+        scores = [ratios[0] - ratios[1]]
+        scores += [shares[k] * parts[k][i,] for k in (0, 1) for i in range(size)]
 
-        def relative(key: tuple[int, ...]) -> Values:
-            """A derivative of the mixture's density, over that density."""
-            owners = {(i - 1) // size for i in key if i}
-            own = tuple((i - 1) % size for i in key if i)
-            if key == (0,):
-                return ratios[0] - ratios[1]
-            if len(owners) != 1:
+        def curvature(i: int, j: int) -> Values:
+            """The mixture density's second derivative, over that density."""
+            (owner, a), (k, b) = divmod(i - 1, size), divmod(j - 1, size)
+            if i == 0 < j:
+                return (-1) ** k * mean_product(ratios[k], parts[k][b,])
+            if j == 0 or owner != k:
                 return 0.0
-            k = owners.pop()
-            if key[0] == 0:
-                return (-ratios[k] if k else ratios[k]) * parts[k][own]
-            if len(own) == 1:
-                return shares[k] * parts[k][own]
-            return shares[k] * (parts[k][own] + parts[k][own[:1]] * parts[k][own[1:]])
+            own = np.broadcast_to(parts[k][a, b], total.shape)
+            return mean_product(shares[k], own) + mean_product(scores[i], parts[k][b,])
 
-        for key in keys[1:]:
-            terms[key] = relative(key)
-            if len(key) == 2:
-                terms[key] = terms[key] - terms[key[:1]] * terms[key[1:]]
-        return list(terms.values())
+        return [log_density] + [
+            mean(scores[key[0]])
+            if len(key) == 1
+            else curvature(*key) - mean_product(scores[key[0]], scores[key[1]])
+            for key in keys[1:]
+        ]

@@ -1,7 +1,7 @@
 """A family with some of its parameters held known: what every algorithm works on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -78,7 +78,7 @@ class Model:
         """θ with some values changed. Other free weights share what is left, in proportion."""
         # A batch has its known values in place already, and they may differ along it.
         base = Model.of(self.family, {}) if theta.ndim > 1 else self
-        theta = base.holding(values).complete(theta)
+        theta = base.holding(values).complete(theta, np.size(theta[0]))
         others = [i for i in self.free if i not in values]
         if self.family.simplex and others:
             total = theta[others].sum(axis=0)
@@ -101,6 +101,8 @@ class Model:
         parameter = self.family.parameters[index]
         if parameter.name in self.family.bounds.parameters:
             return Reason(f"the support depends on {parameter.symbol}")
+        if parameter.name in self.family.jumps:
+            return Reason(f"the density jumps at a point that depends on {parameter.symbol}")
         if parameter.domain.integer:
             return Reason(f"the parameter {parameter.symbol} is a whole number")
         return None
@@ -142,10 +144,14 @@ class Model:
 
     @property
     def widest_support(self) -> Domain:
-        """The support is at its widest with the free parameters at one end or the other."""
-        domains = [parameter.domain for parameter in self.family.parameters]
-        ends = self.complete([np.array([d.low, d.high]) for d in domains])
-        return max(map(self.family.support_at, ends.T), key=lambda s: (-s.low, s.high))
+        """Each end is at its farthest with every free parameter at an end of its own, or at 0."""
+        family = self.family
+        if not family.bounds.parameters:
+            return family.support_at(self.known)
+        tried = ((d.low, d.high, d.project(0.0)) for d in (p.domain for p in family.parameters))
+        ends = family.support_at(self.complete([axis.ravel() for axis in np.meshgrid(*tried)]))
+        low, high = np.fmin.reduce(np.ravel(ends.low)), np.fmax.reduce(np.ravel(ends.high))
+        return replace(ends, low=low, high=high)
 
     def check_data(self, x: Array) -> None:
         """Refuse values that no choice of the free parameters allows, and name them."""

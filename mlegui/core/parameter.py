@@ -25,7 +25,9 @@ class Parameter:
 
     @property
     def label(self) -> str:
-        return self.name if self.name == self.symbol else f"{self.name.rstrip(digits)} {self.symbol}"
+        return (
+            self.name if self.name == self.symbol else f"{self.name.rstrip(digits)} {self.symbol}"
+        )
 
 
 def spellings(parameters: Iterable[Parameter]) -> dict[str, str]:

@@ -29,7 +29,7 @@ class Performance:
 @np.errstate(all="ignore")
 def performance(estimates: Estimates, truth: float, tail_index: float = math.inf) -> Performance:
     """`tail_index` is the order at which the estimator's moments cease to exist."""
-    counts = [int((estimates.status == s).sum()) for s in (Status.BOUNDARY, Status.FAILED)]
+    counts = status_counts(estimates.status)
     errors = estimates.values[estimates.status != Status.FAILED] - truth
     bias: Figure | Reason
     variance: Figure | Reason
@@ -43,6 +43,8 @@ def performance(estimates: Estimates, truth: float, tail_index: float = math.inf
         both_ways = Reason("some estimates are +∞ and some are −∞")
         bias = both_ways if math.isnan(total) else Figure(total, None)
         variance = mse = Figure(math.inf, None)
+    elif tail_index == 0:
+        bias = variance = mse = Reason("rare samples make it so large that it has no finite mean")
     elif tail_index <= 1:
         bias = variance = mse = Reason("its tails are so heavy that it has no mean or variance")
     elif tail_index <= 2:
@@ -52,6 +54,11 @@ def performance(estimates: Estimates, truth: float, tail_index: float = math.inf
         bias, mse = _mean(errors), _mean(errors * errors)
         variance = _mean(np.square(errors - bias.value) * (len(errors) / (len(errors) - 1)))
     return Performance(bias, variance, mse, *counts)
+
+
+def status_counts(status: Array) -> tuple[int, int]:
+    """How many fits lie on a boundary, and how many failed."""
+    return int((status == Status.BOUNDARY).sum()), int((status == Status.FAILED).sum())
 
 
 def _mean(terms: Array) -> Figure:

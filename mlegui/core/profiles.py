@@ -8,11 +8,13 @@ import numpy as np
 from mlegui.core.climb import Peaks, climb
 from mlegui.core.fit import Fit, highest_peak, maximise
 from mlegui.core.likelihood import Likelihood, Local
+from mlegui.core.model import Model
 from mlegui.core.samples import Samples
 from mlegui.core.targets import Target
-from mlegui.core.types import Array, Indices
+from mlegui.core.types import Array, Indices, Mask
 
 _VALUES_AT_ONCE = 2**20
+_ROUNDS = 12
 _STIFFNESS = 50.0  # against ℓ's own curvature of about 1, in standard errors
 
 
@@ -41,6 +43,8 @@ def profile(
             theta[:, part] = highest_peak(likelihood, model, model.inside(starts[:, part])[None])[0]
         else:
             theta[:, part] = maximise(likelihood, model, starts[:, part]).theta
+    if family.simplex:  # held weights can leave the others nothing to share, and no search
+        theta = np.where(np.isnan(theta), starts, theta)
     return Peaks(theta, likelihood(theta))
 
 
@@ -65,11 +69,11 @@ class _Tethered:
 
     def __call__(self, theta: Array, rows: Indices | None = None) -> Array:
         stretch = self._stretch(self.target(theta), rows)[1]
-        value = self.likelihood(theta) - _STIFFNESS * stretch * stretch / 2
+        value = self.likelihood(theta, rows) - _STIFFNESS * stretch * stretch / 2
         return np.where(np.isnan(value), -np.inf, value)
 
     def local(self, theta: Array, free: tuple[int, ...], rows: Indices | None = None) -> Local:
-        own, tau = self.likelihood.local(theta, free), self.target.local(theta, free)
+        own, tau = self.likelihood.local(theta, free, rows), self.target.local(theta, free)
         z, stretch = self._stretch(tau.value, rows)
         slope = 1 / (self.unit * np.hypot(1, z))
         pull = slope * tau.gradient
@@ -80,6 +84,31 @@ class _Tethered:
             own.gradient - _STIFFNESS * stretch * pull,
             own.hessian - _STIFFNESS * (outer + stretch * bend),
         )
+
+
+@np.errstate(all="ignore")
+def reaches_on_level(
+    likelihood: Likelihood, model: Model, target: Target, unit: float, start: Array, height: Array
+) -> Mask:
+    """For each sample: is ℓ as high as `height` anywhere that τ has its value at `start`?
+
+    The spring's anchor is moved until τ settles on that value: the method of multipliers.
+    """
+    samples, centre = likelihood.samples, float(target(start))
+    theta, anchors = model.complete(start, samples.count), np.zeros(samples.count)
+    reached = likelihood(theta) >= height
+    rows = np.flatnonzero(~reached & np.isfinite(height))
+    for _ in range(_ROUNDS):
+        if not len(rows):
+            break
+        tethered = _Tethered(likelihood, samples, target, centre, unit, anchors)
+        theta[:, rows], value = climb(tethered, model, model.inside(theta[:, rows]), rows)
+        miss = np.arcsinh((target(theta[:, rows]) - centre) / unit)
+        ceiling = value + _STIFFNESS * anchors[rows] ** 2 / 2  # ℓ is no higher on the level
+        reached[rows] = ceiling >= height[rows]
+        anchors[rows] -= miss
+        rows = rows[reached[rows] & (_STIFFNESS * miss * miss > 1e-7)]
+    return reached
 
 
 @np.errstate(all="ignore")

@@ -11,13 +11,15 @@ _MAX_TERMS = 50_000  # beyond this many integers, a sum is as good as an integra
 
 # The tanh-sinh rule on the probability scale, which suits any tail or pole.
 _T = np.linspace(-3.1, 3.1, 249)
-_LEVELS = expit(np.pi * np.sinh(_T))
-_SHARES = np.cosh(_T) * _LEVELS * _LEVELS[::-1]
+LEVELS = expit(np.pi * np.sinh(_T))
+SHARES = np.cosh(_T) * LEVELS * LEVELS[::-1]
 _GAUSS = np.polynomial.legendre.leggauss(6)
 
 
 def nodes(family: Family, theta: Theta) -> tuple[Array, Array]:
     """Values and weights such that E f(X) is the weighted sum of f(value)."""
+    if family.rule:
+        return _normalised(*family.rule(*theta))
     if family.discrete:
         low, high = family.value_at(np.array([_FAR, 1 - _FAR]), theta)
         if high - low < _MAX_TERMS:
@@ -29,7 +31,9 @@ def nodes(family: Family, theta: Theta) -> tuple[Array, Array]:
         halves = np.diff(edges)[:, None] / 2
         x = (edges[:-1, None] + halves * (1 + _GAUSS[0])).ravel()
         return _normalised(x, (halves * _GAUSS[1]).ravel() * np.exp(family.log_pdf(x, theta)))
-    return _normalised(family.value_at(_LEVELS, theta), _SHARES)
+    # Each side of the median on its own, since a density such as Laplace's has a corner there.
+    levels = np.r_[LEVELS[::2], 1 + LEVELS[::2]] / 2
+    return _normalised(family.value_at(levels, theta), np.tile(SHARES[::2], 2))
 
 
 def _normalised(x: Array, weights: Array) -> tuple[Array, Array]:

@@ -1,12 +1,15 @@
-"""Batched bisection, for the monotone equations behind quantiles and moment estimates."""
+"""Batched root finding, for quantiles, moment estimates and families' own fits."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from mlegui.core.pacing import checkpoint
-from mlegui.core.types import Array, Values
+from mlegui.core.samples import CHUNK
+from mlegui.core.types import Array, Theta, Values
 
+_NEWTON_STEPS = 8
+_SETTLED = 2e-5  # a step this short leaves an error of about its square
 _TABLE = 20_000  # integers whose distribution function is quicker listed than bisected
 
 
@@ -18,6 +21,29 @@ def bisect(reached: Callable[[Array], Values], low: Values, high: Values) -> Arr
         there = reached(middle)
         low, high = np.where(there, low, middle), np.where(there, middle, high)
     return high
+
+
+def settle(step: Callable[..., tuple[Theta, Array]], x: Array, start: Theta) -> Array:
+    """Repeat a Newton `step(x, θ)`, which gives the next θ and how far it moved, in scales.
+
+    Each sample stops on its own, so a batch changes nothing. One that does not settle gets nan.
+    """
+    current = np.array(start)
+    settled = np.full(current.shape, np.nan)
+    width = max(1, CHUNK // x.shape[1])
+    for first in range(0, len(x), width):
+        part = slice(first, first + width)
+        rows, values, theta = np.arange(len(x))[part], x[part], current[:, part]
+        for _ in range(_NEWTON_STEPS):
+            checkpoint()
+            stepped, moved = step(values, *theta)
+            theta, done = np.array(stepped), moved < _SETTLED
+            if done.any():
+                settled[:, rows[done]] = theta[:, done]
+                rows, values, theta = rows[~done], values[~done], theta[:, ~done]
+            if not len(rows):
+                break
+    return settled
 
 
 def least_integer(reached: Callable[[Array], Values], low: Values) -> Array:

@@ -6,10 +6,15 @@ import numpy as np
 
 from mlegui.core.types import Array, Values
 
+CHUNK = 2**15  # values worked on at once: few enough to stay in the processor's cache
+_SHORT = 500  # einsum adds short rows faster; long ones need numpy's pairwise sum
+
 
 def average(terms: Values, weights: Array | None) -> Values:
     """The mean along the last axis. `weights`, if any, total 1."""
     if weights is None:
+        if terms.shape[-1] <= _SHORT:
+            return np.einsum("...i->...", terms) / terms.shape[-1]
         return np.add.reduce(terms, axis=-1) / terms.shape[-1]
     return np.add.reduce(terms * weights, axis=-1)
 

@@ -7,7 +7,6 @@ same numbers on any number of threads, and every estimator sees the same samples
 import contextvars
 import functools
 import os
-import zlib
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -18,6 +17,7 @@ import numpy as np
 from mlegui.core.estimators import Batch, Estimates, Estimator
 from mlegui.core.model import Model
 from mlegui.core.pacing import checkpoint
+from mlegui.core.populations import Population
 from mlegui.core.samples import Samples
 from mlegui.core.targets import Target
 from mlegui.core.types import Array
@@ -28,6 +28,7 @@ MAX_REPLICATES = 10_000_000
 MAX_DRAWS = 10**11
 THREADS = min(os.cpu_count() or 1, 4)
 
+_LARGEST = 1e150  # its square is still a number
 _FIRST_BATCH = 2**13  # values: small, so that a first histogram comes at once
 _BATCH = 2**17
 DISPLAYED, _REPLICATES, _NOISE = range(3)  # the random streams of one seed
@@ -48,6 +49,7 @@ class Experiment:
     n: int
     replicates: int
     seed: int
+    population: Population | None = None  # to draw from instead, where the model is wrong
 
     def __post_init__(self) -> None:
         if not 1 <= self.n <= MAX_N:
@@ -66,17 +68,31 @@ def stream(seed: int, *key: int) -> np.random.Generator:
 
 def displayed_sample(model: Model, truth: tuple[float, ...], n: int, seed: int, draw: int) -> Array:
     """Drawn from fixed uniforms, so that it glides as the truth moves and grows as n does."""
-    return model.family.value_at(stream(seed, DISPLAYED, draw).random(n), truth)
+    return _computable(model.family.value_at(stream(seed, DISPLAYED, draw).random(n), truth))
+
+
+def _computable(values: Array) -> Array:
+    if not -_LARGEST < values.min() <= values.max() < _LARGEST:
+        raise Refusal("With these parameter values, the samples are too large to compute with.")
+    return values
 
 
 def estimate_all(
     batch: Batch, estimators: tuple[Estimator, ...], target: Target, seed: int, *key: int
 ) -> list[Estimates]:
     def estimate(estimator: Estimator) -> Estimates:
-        own_key = (_NOISE, zlib.crc32(estimator.text.encode()), *key)
-        return batch.estimate(estimator, target, functools.cache(lambda: stream(seed, *own_key)))
+        # Each gets the same noise, so that an estimate glides as a number in its formula moves.
+        noise = functools.cache(lambda: stream(seed, _NOISE, *key))
+        return batch.estimate(estimator, target, noise)
 
     return [estimate(estimator) for estimator in estimators]
+
+
+def estimate_batch(
+    batch: Batch, estimators: tuple[Estimator, ...], target: Target, seed: int, index: int
+) -> list[Estimates]:
+    """For the batch of replicates with this number."""
+    return estimate_all(batch, estimators, target, seed, _REPLICATES, index)
 
 
 def simulate(
@@ -88,7 +104,7 @@ def simulate(
     """After each batch, every estimator's estimates so far."""
 
     def measure(batch: Batch, index: int) -> Sequence[Array]:
-        found = estimate_all(batch, estimators, target, experiment.seed, _REPLICATES, index)
+        found = estimate_batch(batch, estimators, target, experiment.seed, index)
         return [part for estimates in found for part in estimates]
 
     for parts in replicate(experiment, measure, threads):
@@ -109,27 +125,42 @@ def replicate(
         yield [store[..., : part.stop] for store in stores]
 
 
+def batch_rows(n: int, index: int) -> range:
+    """The replicates in a batch. With a small n, the cost lies in the number of fits."""
+    opening, later = (max(1, values // max(n, 16)) for values in (_FIRST_BATCH, _BATCH))
+    return range(max(0, opening + (index - 1) * later), opening + index * later)
+
+
+def batch_of(n: int, replicate: int) -> int:
+    second = batch_rows(n, 1)
+    return (replicate - second.start) // len(second) + 1
+
+
+@np.errstate(all="ignore")
+def draw_batch(experiment: Experiment, index: int) -> Batch:
+    """Drawn in full and then cut short, so that more replicates only add to those there were."""
+    rows, model = batch_rows(experiment.n, index), experiment.model
+    population = experiment.population or Population(model.family, experiment.truth)
+    checkpoint()
+    generator = stream(experiment.seed, _REPLICATES, index)
+    values = population.sample(generator, (len(rows), experiment.n))
+    checkpoint()
+    return Batch(model, Samples(_computable(values[: experiment.replicates - rows.start])))
+
+
 def _batches(
     experiment: Experiment, measure: Measure, threads: int
 ) -> Iterator[tuple[slice, Sequence[Array]]]:
-    model, n = experiment.model, experiment.n
-
     @np.errstate(all="ignore")
-    def run(index: int, first: int, size: int) -> tuple[slice, Sequence[Array]]:
-        size = min(size, experiment.replicates - first)
-        checkpoint()
-        generator = stream(experiment.seed, _REPLICATES, index)
-        values = model.family.sample(generator, (size, n), experiment.truth)
-        checkpoint()
-        return slice(first, first + size), measure(Batch(model, Samples(values)), index)
+    def run(index: int) -> tuple[slice, Sequence[Array]]:
+        batch, first = draw_batch(experiment, index), batch_rows(experiment.n, index).start
+        return slice(first, first + batch.samples.count), measure(batch, index)
 
-    # With a small n, the cost lies in the number of fits.
-    opening, later = (max(1, values // max(n, 16)) for values in (_FIRST_BATCH, _BATCH))
-    yield run(0, 0, opening)
+    yield run(0)
     with ThreadPoolExecutor(threads, thread_name_prefix="simulate") as pool:
         running: deque[Future[tuple[slice, Sequence[Array]]]] = deque()
-        for index, first in enumerate(range(opening, experiment.replicates, later), start=1):
-            running.append(pool.submit(contextvars.copy_context().run, run, index, first, later))
+        for index in range(1, batch_of(experiment.n, experiment.replicates - 1) + 1):
+            running.append(pool.submit(contextvars.copy_context().run, run, index))
             if len(running) > threads:
                 yield running.popleft().result()
         while running:

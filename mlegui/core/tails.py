@@ -4,63 +4,106 @@ Simulation cannot show this: the average of values that have no mean still looks
 """
 
 import math
+from collections.abc import Mapping
+
+import numpy as np
 
 from mlegui.core.estimators import METHODS, Estimator, trimmed_count
 from mlegui.core.model import Model
 from mlegui.core.targets import Target
 from mlegui.core.types import Theta
 from mlegui.formula.arrays import OPERATIONS, evaluate
-from mlegui.formula.syntax import Call, Name, Tree, names_in, walk
+from mlegui.formula.syntax import Call, Name, Tree, functions_in, names_in
+
+_X = Name("x")
+_UNKNOWN = math.nan  # spreads through the arithmetic, so that nothing is claimed
 
 
 def tail_index(model: Model, theta: Theta, n: int, estimator: Estimator, target: Target) -> float:
     """The estimator's moments exist only below this order. Infinite unless known to be less."""
+    rules = _Rules(model, theta, n, target)
+    rivals = {Estimator.parse(model.family, f): order for f, order in rules.tails.rivals.items()}
+    index = rules.index(estimator.tree, rivals)
+    return math.inf if math.isnan(index) else index
 
-    def declared(key: str) -> float:
-        if key in model.known_values:
+
+class _Rules:
+    """From the tails that a family declares to those of a formula."""
+
+    def __init__(self, model: Model, theta: Theta, n: int, target: Target) -> None:
+        self.family, self.n, self.target = model.family, n, target
+        self.tails = model.family.tails(n, model.free_names, *theta)
+        self.fixed = {**model.known_values, "n": float(n)}
+
+    def index(self, tree: Tree, declared: Mapping[Tree, float]) -> float:
+        def of(part: Tree) -> float:
+            return self.index(part, declared)
+
+        if self.constant(tree) is not None:
             return math.inf
-        return model.family.tail_of(key, theta, n, model.dimension)
+        if tree in declared:
+            return declared[tree]
+        if (level := self.level(tree)) is not None:
+            # An order statistic goes far out only when all the values beyond it do.
+            place = level * (self.n - 1)
+            higher, lower = self.n - math.ceil(place), math.floor(place) + 1
+            return min(self.tails.above * higher, self.tails.below * lower)
+        match tree:
+            case Name("x"):
+                return min(self.tails.above, self.tails.below)
+            case Name(method) if method in METHODS:
+                fits = getattr(self.tails, method).items()
+                by_tree = {Target.read(self.family, text).tree: order for text, order in fits}
+                return self.index(self.target.tree, by_tree)
+            case Call("+" | "-", (a, b)) if of(a) != of(b) or self.cannot_cancel(tree):
+                return float(np.minimum(of(a), of(b)))
+            case Call("*", (a, b)) if self.constant(a):
+                return of(b)
+            case Call("*" | "/", (a, b)) if self.constant(b):
+                return of(a)
+            case Call("/", (a, b)) if self.constant(a):
+                return self.tails.near_zero * self.values_to_vanish(b)
+            case Call("^", (a, b)) if (power := self.constant(b)) and power > 0:
+                return of(a) / power
+            case Call("neg" | "abs" | "mean" | "sum" | "sd" | "[]", (a, *_)):
+                return of(a)
+            case Call("sqrt", (a,)):
+                return of(a) * 2
+            case Call("var", (a,)):
+                return of(a) / 2
+            case Call("trimmed", (Name("x"), b)) if (share := self.constant(b)) is not None:
+                return of(_X) * (trimmed_count(self.n, share) + 1)
+        return _UNKNOWN
 
-    fixed = {**model.known_values, "n": float(n)}
-
-    def constant(tree: Tree) -> float | None:
-        calls = (node.function for node, _ in walk(tree) if isinstance(node, Call))
-        if names_in(tree) <= fixed.keys() and all(call in OPERATIONS for call in calls):
-            return float(evaluate(tree, fixed))
+    def constant(self, tree: Tree) -> float | None:
+        if names_in(tree) <= self.fixed.keys() and functions_in(tree) <= OPERATIONS.keys():
+            return float(evaluate(tree, self.fixed))
         return None
 
-    def index(tree: Tree) -> float:
+    def level(self, tree: Tree) -> float | None:
+        """Which quantile of the sample this is, if it is one."""
         match tree:
-            case Name(method) if method in METHODS:
-                return index(target.tree)
-            case Name(name):
-                return declared(name)
-            case Call("+" | "-", (a, b)):
-                return min(index(a), index(b))
-            case Call("*", (a, b)) if constant(a):
-                return index(b)
-            case Call("*" | "/", (a, b)) if constant(b):
-                return index(a)
-            case Call("/", (a, Call(summary, (Name("x"), *_)))) if constant(a):
-                # It is near 0 only when this many of the values are.
-                small = {"sum": n, "mean": n, "max": n, "median": n // 2 + 1, "min": 1, "[]": 1}
-                return declared("1/x") * small.get(summary, math.inf)
-            case Call("^", (a, b)) if (power := constant(b)) and power > 0:
-                return index(a) / power
-            case Call("neg" | "abs" | "mean" | "sum" | "max" | "sd" | "[]", (a, *_)):
-                return index(a)
-            case Call("min", (a,)):
-                one_sided = model.family.support_at(theta).low > -math.inf
-                return index(a) * (n if one_sided else 1)
-            case Call("sqrt", (a,)):
-                return index(a) * 2
-            case Call("var", (a,)):
-                return index(a) / 2
-            # An order statistic goes far out only when all the values beyond it do.
-            case Call("median", (a,)):
-                return index(a) * ((n + 1) // 2)
-            case Call("trimmed", (a, b)) if (share := constant(b)) is not None:
-                return index(a) * (trimmed_count(n, share) + 1)
-        return math.inf
+            case Call("quantile", (Name("x"), level)):
+                return self.constant(level)
+            case Call(summary, (Name("x"),)):
+                return {"min": 0.0, "median": 0.5, "max": 1.0}.get(summary)
+        return None
 
-    return index(estimator.tree)
+    def cannot_cancel(self, tree: Call) -> bool:
+        """Equally heavy terms may cancel, as in sum(x) − max(x) − min(x)."""
+        a, b = tree.arguments
+        if tree.function == "+":
+            return not {"neg", "-"} & functions_in(tree)
+        levels = {self.level(a), self.level(b)}
+        return self.n > 1 and ((a == _X != b) or (None not in levels and len(levels) == 2))
+
+    def values_to_vanish(self, tree: Tree) -> float:
+        """How many of the values must be near 0 for this summary of them to be."""
+        if (level := self.level(tree)) is not None:
+            return math.ceil(level * (self.n - 1)) + 1
+        match tree:
+            case Call("sum" | "mean", (Name("x"),)):
+                return self.n
+            case Name("x") | Call("[]", (Name("x"), _)):
+                return 1
+        return _UNKNOWN

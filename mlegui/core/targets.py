@@ -1,7 +1,6 @@
 """What is estimated: a scalar function τ of the parameters."""
 
 import functools
-import itertools
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -12,15 +11,17 @@ from mlegui.core.family import Family
 from mlegui.core.likelihood import Local, hessian_rows
 from mlegui.core.model import Model
 from mlegui.core.parameter import spellings
-from mlegui.core.types import Array, Theta
+from mlegui.core.types import Array, Theta, Values
 from mlegui.errors import Refusal
 from mlegui.formula.arrays import evaluate
-from mlegui.formula.syntax import FUNCTIONS, Call, Name, Number, Tree, names_in, parse, walk
+from mlegui.formula.syntax import FUNCTIONS, Call, Name, Number, Tree, functions_in, names_in, parse
 
 if TYPE_CHECKING:
     from mlegui.formula.program import Program
 
 _STEP = 1e-4  # for a quantile's derivatives, as a share of each parameter's own scale
+# The mean and the variance, as targets, of a family that has no formulas for them.
+MOMENTS = {"E(x)": "mean", "Var(x)": "variance"}
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,12 @@ class Target:
 
     @classmethod
     def read(cls, family: Family, text: str) -> "Target":
+        if family.integrated and (moment := text.replace(" ", "")) in MOMENTS:
+            return cls(family, Call(moment.removesuffix("(x)"), (Name("x"),)))
         target = cls(
             family, parse(text, spellings(family.parameters), {**FUNCTIONS, "quantile": 1})
         )
-        calls = {node.function for node, _ in walk(target.tree) if isinstance(node, Call)}
-        if "quantile" in calls and (family.discrete or target._level is None):
+        if "quantile" in functions_in(target.tree) and (family.discrete or target.level is None):
             raise Refusal(
                 "As a target, quantile(p) stands alone, with a number p between 0 and 1, "
                 "and needs a continuous model."
@@ -53,46 +55,58 @@ class Target:
         return self.family.names.index(self.tree.text) if isinstance(self.tree, Name) else None
 
     @property
-    def _level(self) -> float | None:
+    def level(self) -> float | None:
         match self.tree:
             case Call("quantile", (Number(p),)) if 0 < p < 1:
                 return p
         return None
 
+    @property
+    def moment(self) -> str | None:
+        return MOMENTS.get(f"{self.tree.function}(x)") if isinstance(self.tree, Call) else None
+
     def depends_on(self, model: Model) -> tuple[int, ...]:
         """The free parameters that it involves."""
-        used = self.family.names if self._level else names_in(self.tree)
+        used = self.family.names if self.level or self.moment else names_in(self.tree)
         return tuple(i for i in model.free if self.family.names[i] in used)
 
     def __call__(self, theta: Theta) -> Array:
-        if self._level:
-            return self.family.value_at(self._level, theta)
+        if self.level:
+            return self.family.value_at(self.level, theta)
+        if self.moment:
+            return self.family.moment(self.moment, theta)
         return evaluate(self.tree, self.family.named(theta)) + np.zeros(np.shape(theta[0]))
 
     @np.errstate(all="ignore")
     def local(self, theta: Array, free: tuple[int, ...]) -> Local:
         """τ with its derivatives, for θ of shape (parameters, batch)."""
-        if self._level:
+        if self.level or self.moment:
             return self._by_differences(theta, free)
         rows = np.array(np.broadcast_arrays(*_derivatives(self, free)(*theta), theta[0]))
         return Local(self(theta), rows[1 : 1 + len(free)], rows[hessian_rows(len(free))])
 
     def _by_differences(self, theta: Array, free: tuple[int, ...]) -> Local:
-        spread = self.family.value_at(0.75, theta) - self.family.value_at(0.25, theta)
+        domains = [self.family.parameters[i].domain for i in free]
+        spread: Values = 0.0
+        if any(domain.unbounded for domain in domains):
+            spread = self.family.value_at(0.75, theta) - self.family.value_at(0.25, theta)
         steps = np.zeros((len(free), *theta.shape))
-        for k, i in enumerate(free):
-            domain = self.family.parameters[i].domain
-            size = _STEP * (spread if domain.unbounded else domain.stretch(theta[i])[0])
+        for k, (i, domain) in enumerate(zip(free, domains, strict=True)):
+            size = _STEP * domain.stretch(theta[i])[0]
+            if domain.unbounded:
+                size = _STEP * self.family.own_scale(i, theta, spread)
+            if self.family.simplex:  # a tiny weight's own scale would leave only rounding error
+                size = _STEP / 10
             steps[k, i] = (theta[i] + np.maximum(size, 1e-12 * np.abs(theta[i]))) - theta[i]
         sizes = steps.sum(axis=1)
-        gradient = np.array([self(theta + h) - self(theta - h) for h in steps]) / (2 * sizes)
-        hessian = np.empty((len(free), *sizes.shape))
-        for a, b in itertools.combinations_with_replacement(range(len(free)), 2):
-            along, across = steps[a] + steps[b], steps[a] - steps[b]
-            bend = self(theta + along) + self(theta - along)
-            bend -= self(theta + across) + self(theta - across)
-            hessian[a, b] = hessian[b, a] = bend / (4 * sizes[a] * sizes[b])
-        return Local(self(theta), gradient, hessian)
+        along, across = steps[:, None] + steps, steps[:, None] - steps
+        # Every neighbour in one call: a mixture's quantile is slow to start up.
+        moves = np.array([along, -along, across, -across])
+        points = np.moveaxis(theta + moves, -2, 0)
+        ahead, behind, left, right = self(points.reshape(len(theta), -1)).reshape(points.shape[1:])
+        gradient = np.einsum("iib->ib", ahead - behind) / (4 * sizes)
+        hessian = (ahead + behind - left - right) / (4 * sizes * sizes[:, None])
+        return Local(left[0, 0], gradient, hessian)
 
 
 @functools.lru_cache(maxsize=64)

@@ -7,8 +7,9 @@ from mlegui.core.parameter import Parameter
 from mlegui.core.roots import count_quantile, least_integer
 from mlegui.core.samples import Samples, average, column
 from mlegui.core.types import Array, Theta, Values
-from mlegui.families.bernoulli import ODDS, SUCCESS
+from mlegui.families.bernoulli import ODDS, SUCCESS, tails
 from mlegui.families.shared import COUNTS, given
+from mlegui.formula.special import log_binomial
 
 
 def cdf(x: Array, p: float, trials: float) -> Array:
@@ -61,6 +62,7 @@ FAMILY = Family(
         u, lambda k: cdf(k, p, trials), trials * p, trials * p * (1 - p)
     ),
     cdf=cdf,
+    precise_log=lambda x, p, trials: log_binomial(x, trials - x, p, 1 - p),
     solve=solve,
     obstacles=obstacles,
     moments=moments,
@@ -71,5 +73,6 @@ FAMILY = Family(
         "p": (Rival("Add one success, one failure", "(sum(x) + 1)/(n*trials + 2)"),),
         "trials": (Rival("Largest count", "max(x)"),),
     },
+    tails=tails,
     sample_size=1,
 )

@@ -1,48 +1,55 @@
 import numpy as np
 
-from mlegui.core.family import Family, Obstacles, Rival
-from mlegui.core.samples import Samples
+from mlegui.core.family import Family, Obstacles, Rival, Tails
+from mlegui.core.roots import settle
+from mlegui.core.samples import Samples, column
 from mlegui.core.types import Array, Reason, Theta, Values
-from mlegui.families.peaks import likely_locations, most_ties, robust_scale
+from mlegui.families.peaks import fitted_tails, likely_locations, robust_scale
 from mlegui.families.shared import CENTRES, LOCATION_SCALE, REAL_LINE, no_spread
 
-_CHUNK = 2**15
+
+def draw(
+    generator: np.random.Generator, size: tuple[int, int], location: float, scale: float
+) -> Array:
+    half = np.tan(generator.uniform(-np.pi / 4, np.pi / 4, size))  # quicker on small angles
+    return location + 2 * scale * half / (1 - half * half)
+
+
+def solve(x: Samples, location: Values | None, scale: Values | None) -> Theta | None:
+    if location is not None or scale is not None:
+        return None
+    return settle(_newton_step, x.values, (x.median, robust_scale(x, None)))
+
+
+def _newton_step(x: Array, location: Array, scale: Array) -> tuple[Theta, Array]:
+    """With both parameters free there is one peak.
+
+    In the half-plane of location + i·scale with its hyperbolic metric ℓ is concave, and both
+    derivatives come from four sums.
+    """
+    n = x.shape[1]
+    z = x - column(location)
+    z *= column(1 / scale)
+    w = z * z
+    w += 1
+    np.reciprocal(w, out=w)
+    z *= w
+    along, out = 2 * np.einsum("ij->i", z), n - 2 * np.einsum("ij->i", w)
+    bend = 4 * np.einsum("ij,ij->i", z, z)  # in the scale; in the location it is n − bend
+    cross = 4 * np.einsum("ij,ij->i", z, w) - along
+    determinant = bend * (n - bend) - cross * cross
+    shift, growth = bend * along - cross * out, (n - bend) * out - cross * along
+    length = np.sqrt(shift * shift + growth * growth)
+    shrink = np.maximum(determinant, length)
+    shift, growth = shift / shrink, growth / shrink
+    moved = location + scale * shift * (1 + growth), scale * np.exp(growth - shift * shift / 2)
+    return moved, length / shrink
 
 
 def starts(x: Samples, location: Values | None, scale: Values | None) -> list[Theta]:
     if scale is not None:
         return [(place, scale) for place in likely_locations(x, scale, 1)]
-    if location is not None:
-        return [(location, robust_scale(x, location))]
-    theta = np.array([x.median, robust_scale(x, None)])
-    rows = max(1, _CHUNK // x.n)
-    for first in range(0, x.count, rows):
-        part = slice(first, first + rows)
-        theta[:, part] = _approach(x.values[part], *theta[:, part])
-    return [tuple(theta)]
-
-
-def _approach(x: Array, location: Array, scale: Array) -> tuple[Array, Array]:
-    """A few quick Newton steps, so that the safeguarded search has only to confirm the peak.
-
-    With both parameters free there is one peak. In the half-plane of location + i·scale with
-    its hyperbolic metric ℓ is concave, and both derivatives come from four sums.
-    """
-    n = x.shape[1]
-    for _ in range(3):
-        z = (x - location[:, None]) * (1 / scale)[:, None]
-        w = 1 / (1 + z * z)
-        z *= w
-        along, out = 2 * np.einsum("ij->i", z), n - 2 * np.einsum("ij->i", w)
-        bend = 4 * np.einsum("ij,ij->i", z, z)  # in the scale; in the location it is n − bend
-        cross = 4 * np.einsum("ij,ij->i", z, w) - along
-        determinant = bend * (n - bend) - cross * cross
-        shift, growth = bend * along - cross * out, (n - bend) * out - cross * along
-        shrink = np.maximum(np.maximum(determinant, np.hypot(shift, growth)), 1e-9)
-        shift, growth = shift / shrink, growth / shrink
-        location = location + scale * shift * (1 + growth)
-        scale = scale * np.exp(growth - shift * shift / 2)
-    return location, scale
+    return [(x.median, robust_scale(x, location))]
 
 
 def obstacles(x: Samples, location: Values | None, scale: Values | None) -> Obstacles:
@@ -51,9 +58,16 @@ def obstacles(x: Samples, location: Values | None, scale: Values | None) -> Obst
         if x.n == 2 and location is None:
             yield True, "with two values, ℓ is equally high along a whole half-circle"
         yield (
-            2 * most_ties(x, location) >= x.n,
+            _half_are_equal(x, location),
             "at least half the values are equal, so ℓ keeps rising as the scale shrinks onto them",
         )
+
+
+def _half_are_equal(x: Samples, location: Values | None) -> Values:
+    half = (x.n + 1) // 2
+    if location is not None:
+        return (x.values == column(location)).sum(axis=1) >= half
+    return (x.sorted[:, half - 1 :] == x.sorted[:, : x.n - half + 1]).any(axis=1)
 
 
 FAMILY = Family(
@@ -63,11 +77,10 @@ FAMILY = Family(
     parameters=LOCATION_SCALE,
     density="1/(pi*scale*(1 + ((x - location)/scale)^2))",
     support="(-inf, inf)",
-    draw=lambda generator, size, location, scale: (
-        location + scale * np.tan(generator.uniform(-np.pi / 2, np.pi / 2, size))
-    ),
+    draw=draw,
     quantile=lambda p, location, scale: location + scale * np.tan(np.pi * (p - 0.5)),
     cdf=lambda x, location, scale: np.arctan2(scale, location - x) / np.pi,
+    solve=solve,
     starts=starts,
     obstacles=obstacles,
     moments=Reason("a Cauchy has no moments to match"),
@@ -77,5 +90,5 @@ FAMILY = Family(
             Rival("Half the interquartile range", "(quantile(x, 0.75) - quantile(x, 0.25))/2"),
         ),
     },
-    tails={"x": "1", "location": "if(n <= 2, 1, inf)"},
+    tails=lambda n, free, *_: Tails(above=1, below=1, mle=fitted_tails(n, free, df=1)),
 )

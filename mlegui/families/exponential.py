@@ -1,6 +1,6 @@
 import numpy as np
 
-from mlegui.core.family import Family, Rival
+from mlegui.core.family import Family, Rival, Tails
 from mlegui.core.parameter import POSITIVE, Parameter
 from mlegui.families.shared import POSITIVE_VALUES, all_zero
 
@@ -26,6 +26,6 @@ FAMILY = Family(
         ),
         "1/rate": (Rival("n times the smallest", "n*min(x)"),),
     },
-    tails={"rate": "n", "1/x": "1"},
+    tails=lambda n, free, rate: Tails(near_zero=1, mle={"rate": n}, moments={"rate": n}),
     sample_size=20,
 )

@@ -1,12 +1,14 @@
 import numpy as np
 from scipy.special import digamma, gammainc, gammaincinv
 
-from mlegui.core.family import Family, Obstacles, Quantity, Rival
+from mlegui.core.family import Family, Obstacles, Quantity, Rival, Tails
 from mlegui.core.parameter import POSITIVE, Parameter
 from mlegui.core.samples import Samples, average, column
 from mlegui.core.types import Theta, Values
 from mlegui.families.shared import POSITIVE_VALUES, given, no_spread, too_tight
-from mlegui.formula.special import polygamma
+from mlegui.formula.special import log_poisson, polygamma
+
+_FROM_LOGS = "mean(x)/(mean(x*log(x)) - mean(x)*mean(log(x)))"
 
 
 def solve(x: Samples, shape: Values | None, rate: Values | None) -> Theta | None:
@@ -36,6 +38,13 @@ def obstacles(x: Samples, shape: Values | None, rate: Values | None) -> Obstacle
         yield from too_tight(x, np.square(x.mean) / x.variance)
 
 
+def tails(n: int, free: frozenset[str], shape: float, rate: float) -> Tails:
+    """The shape is huge when the values crowd together; the rate also when all are near 0."""
+    crowded = (n - 1) / 2 if len(free) == 2 else np.inf
+    fits = {"shape": crowded, "rate": min(crowded, n * shape)}
+    return Tails(near_zero=shape, mle=fits, moments=fits, rivals={_FROM_LOGS: (n - 1) / 2})
+
+
 FAMILY = Family(
     name="gamma",
     title="Gamma",
@@ -49,20 +58,19 @@ FAMILY = Family(
     draw=lambda generator, size, shape, rate: generator.gamma(shape, 1 / rate, size),
     quantile=lambda p, shape, rate: gammaincinv(shape, p) / rate,
     cdf=lambda x, shape, rate: gammainc(shape, rate * x),
+    precise_log=lambda x, shape, rate: log_poisson(shape, rate * x) + np.log(shape) - np.log(x),
     solve=solve,
-    starts=lambda x, shape, rate: [(np.exp(x.logs.mean) * rate + 0.3, rate)],
+    starts=lambda x, shape, rate: (
+        [(np.exp(x.logs.mean) * rate + 0.3, rate)] if rate is not None else []
+    ),
     obstacles=obstacles,
     moments=moments,
     mean="shape/rate",
     variance="shape/rate^2",
     quantities=(Quantity("scale", "1/rate"),),
     rivals={
-        "shape": (Rival("From the logs", "mean(x)/(mean(x*log(x)) - mean(x)*mean(log(x)))"),),
+        "shape": (Rival("From the logs", _FROM_LOGS),),
         "1/rate": (Rival("From the logs", "n/(n - 1)*(mean(x*log(x)) - mean(x)*mean(log(x)))"),),
     },
-    tails={
-        "shape": "if(k == 2, (n - 1)/2, inf)",
-        "rate": "if(k == 2, if(n*shape < (n - 1)/2, n*shape, (n - 1)/2), n*shape)",
-        "1/x": "shape",
-    },
+    tails=tails,
 )

@@ -1,8 +1,9 @@
 import numpy as np
 
 from mlegui.core.family import Family, Quantity
+from mlegui.core.roots import settle
 from mlegui.core.samples import Samples, average, column
-from mlegui.core.types import Theta, Values
+from mlegui.core.types import Array, Theta, Values
 from mlegui.families.shared import LOCATION_SCALE, REAL_LINE, given, no_spread
 
 SD_PER_SCALE = np.pi / np.sqrt(6)
@@ -13,12 +14,28 @@ def best_location(x: Samples, scale: Values) -> Values:
     return x.min - scale * np.log(average(weights, None))
 
 
+def fit_with_free_location(x: Samples, scale: Values | None) -> Theta:
+    if scale is None:
+        [scale] = settle(_newton_step, x.values - column(x.min), start(x, None)[1:])
+    return best_location(x, scale), scale
+
+
+def _newton_step(above_least: Array, scale: Array) -> tuple[Theta, Array]:
+    """At the peak, the scale is the mean less the mean tilted by exp(−x/scale)."""
+    z = above_least * column(-1 / scale)
+    weights = np.exp(z)
+    total, weighted = average(weights, None), weights * z
+    tilted = average(weighted, None) / total
+    spread = average(weighted * z, None) / total - tilted * tilted
+    change = (tilted - average(z, None) - 1) / (1 + spread)
+    return [scale * np.maximum(1 + change, 0.5)], np.abs(change)
+
+
 def start(x: Samples, location: Values | None) -> Theta:
     """A scale near the best, and wide enough that no term of ℓ overflows."""
     if location is not None:
         return location, np.maximum(np.sqrt(x.square_about(location)), (location - x.min) / 3)
-    scale = np.sqrt(x.variance) / SD_PER_SCALE
-    return best_location(x, scale), scale
+    return x.min, np.sqrt(x.variance) / SD_PER_SCALE
 
 
 def moments(x: Samples, location: Values | None, scale: Values | None) -> Theta:
@@ -38,7 +55,7 @@ FAMILY = Family(
     draw=lambda generator, size, location, scale: generator.gumbel(location, scale, size),
     quantile=lambda p, location, scale: location - scale * np.log(-np.log(p)),
     cdf=lambda x, location, scale: np.exp(-np.exp((location - x) / scale)),
-    solve=lambda x, location, scale: None if scale is None else (best_location(x, scale), scale),
+    solve=lambda x, location, scale: fit_with_free_location(x, scale) if location is None else None,
     starts=lambda x, location, scale: [start(x, location)],
     obstacles=no_spread,
     moments=moments,

@@ -1,12 +1,15 @@
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from mlegui.core.family import Family, Rival
+from mlegui.core.family import Family, Rival, Tails
 from mlegui.core.parameter import POSITIVE, REAL, Parameter
 from mlegui.core.samples import Samples
 from mlegui.core.types import Theta, Values
 from mlegui.families import normal
 from mlegui.families.shared import POSITIVE_VALUES, given, no_spread
+
+_MEAN = "exp(meanlog + sdlog^2/2)"
+_VARIANCE = "(exp(sdlog^2) - 1)*exp(2*meanlog + sdlog^2)"
 
 
 def moments(x: Samples, meanlog: Values | None, sdlog: Values | None) -> Theta:
@@ -14,6 +17,12 @@ def moments(x: Samples, meanlog: Values | None, sdlog: Values | None) -> Theta:
         return meanlog, np.sqrt(2 * (np.log(x.mean) - meanlog))
     sdlog = given(sdlog, np.sqrt(np.log1p(x.variance / np.square(x.mean))))
     return np.log(x.mean) - sdlog * sdlog / 2, sdlog
+
+
+def tails(n: int, free: frozenset[str], meanlog: float, sdlog: float) -> Tails:
+    """The fitted mean and variance grow as the exponential of a chi-square."""
+    order = n / sdlog**2 if "sdlog" in free else np.inf
+    return Tails(mle={_MEAN: order, _VARIANCE: order / 4})
 
 
 FAMILY = Family(
@@ -32,10 +41,11 @@ FAMILY = Family(
     solve=lambda x, meanlog, sdlog: normal.solve(x.logs, meanlog, sdlog),
     obstacles=lambda x, meanlog, sdlog: no_spread(x.logs, meanlog, sdlog),
     moments=moments,
-    mean="exp(meanlog + sdlog^2/2)",
-    variance="(exp(sdlog^2) - 1)*exp(2*meanlog + sdlog^2)",
+    mean=_MEAN,
+    variance=_VARIANCE,
     rivals={
         "meanlog": (Rival("Median of the logs", "median(log(x))"),),
         "sdlog": (Rival("Divisor n − 1", "sd(log(x))"),),
     },
+    tails=tails,
 )

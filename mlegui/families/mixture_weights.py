@@ -4,7 +4,8 @@ import functools
 
 import numpy as np
 
-from mlegui.core.family import Family, Obstacles
+from mlegui.core.family import Family, Obstacles, Tails
+from mlegui.core.latent import Latent
 from mlegui.core.mixtures import (
     Component,
     KnownMixture,
@@ -43,14 +44,14 @@ def weights_of(components: tuple[Component, ...]) -> Family:
     low, high = min(s.low for s in supports), max(s.high for s in supports)
     opens = "[" if all(s.closed[0] for s in supports if s.low == low) else "("
     closes = "]" if all(s.closed[1] for s in supports if s.high == high) else ")"
-    tail = min(c.family.tail_of("x", c.theta) for c in components)
+    tail = _tails(components, 1, frozenset(), *defaults).above
     means, variances = (
         [c.family.moment(m, c.theta) for c in components] for m in ("mean", "variance")
     )
 
     def weighted(values: list[float]) -> str:
         return " + ".join(
-            f"({value!r})*{p.name}" for value, p in zip(values, parameters, strict=True)
+            f"({float(value)!r})*{p.name}" for value, p in zip(values, parameters, strict=True)
         )
 
     squares = [v + m * m for m, v in zip(means, variances, strict=True)]
@@ -66,14 +67,19 @@ def weights_of(components: tuple[Component, ...]) -> Family:
         quantile=lambda p, *weights: mixture_quantile(p, weights, components),
         cdf=lambda x, *weights: mixture_cdf(x, weights, components),
         landmarks=lambda p, *weights: mixture_landmarks(p, components),
+        latent=Latent(
+            labels=tuple(map(str, components)),
+            joint=functools.partial(_joint, components),
+            refit=_refit,
+        ),
         starts=lambda x, *known: [_shared_equally(known)],
         obstacles=functools.partial(_obstacles, components),
         moments=functools.partial(_moments, components)
-        if tail >= count
+        if tail > count - 1
         else Reason("a component has too few moments to match"),
         mean=weighted(means) if tail > 1 else None,
         variance=f"{weighted(squares)} - ({weighted(means)})^2" if tail > 2 else None,
-        tails={"x": str(tail)},
+        tails=functools.partial(_tails, components),
         sample_size=100,
     )
 
@@ -89,6 +95,25 @@ def _check(components: tuple[Component, ...]) -> None:
         if component.family.landmarks:
             raise Refusal("A component cannot itself be a mixture.")
         Model.of(component.family, {}).check_values(component.family.named(component.theta))
+
+
+def _tails(
+    components: tuple[Component, ...], n: int, free: frozenset[str], *weights: float
+) -> Tails:
+    present = (c for c, weight in zip(components, weights, strict=True) if weight > 0)
+    own = [c.family.tails(n, frozenset(), *c.theta) for c in present]
+    return Tails(above=min(t.above for t in own), below=min(t.below for t in own))
+
+
+def _joint(components: tuple[Component, ...], x: Array, *weights: Array) -> Array:
+    return np.log(weights) + np.array([c.family.log_pdf(x, c.theta) for c in components])
+
+
+def _refit(x: Array, shares: Array, known: Theta) -> Theta:
+    """The free weights divide what the known ones leave, in proportion to their shares."""
+    means = average(shares, None)
+    left = 1 - sum(value for value in known if value is not None)
+    return left * means / means[[value is None for value in known]].sum(axis=0)
 
 
 def _shared_equally(known: Theta) -> Theta:

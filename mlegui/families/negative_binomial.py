@@ -1,12 +1,14 @@
 import numpy as np
 from scipy.special import betaincc, pdtr
 
-from mlegui.core.family import Family, Obstacles, Quantity
+from mlegui.core.family import Family, Obstacles, Quantity, Tails
 from mlegui.core.parameter import NON_NEGATIVE, POSITIVE_OR_INFINITE, Parameter
 from mlegui.core.roots import count_quantile
 from mlegui.core.samples import Samples
 from mlegui.core.types import Array, Theta, Values
+from mlegui.families import poisson
 from mlegui.families.shared import COUNTS, MEDIAN, all_zero, given
+from mlegui.formula.special import log_binomial, log_poisson
 
 _POISSON_LIKE = {np.inf: "these counts are no more spread than a Poisson's"}
 
@@ -19,7 +21,13 @@ def draw(
     generator: np.random.Generator, count: tuple[int, int], mean: float, size: float
 ) -> Values:
     rates = mean if size == np.inf else generator.gamma(size, mean / size, count)
-    return generator.poisson(rates, count)
+    return poisson.draw(generator, count, rates)
+
+
+def precise_log(x: Array, mean: Values, size: Values) -> Values:
+    total = mean + size
+    plain = log_binomial(x, size, mean / total, size / total) - np.log1p(x / size)
+    return np.where(size == np.inf, log_poisson(x, mean), plain)
 
 
 def moments(x: Samples, mean: Values | None, size: Values | None) -> Theta:
@@ -56,6 +64,7 @@ FAMILY = Family(
         p, lambda k: cdf(k, mean, size), mean, mean + mean * mean / size
     ),
     cdf=cdf,
+    precise_log=precise_log,
     solve=lambda x, mean, size: None if size is None else (x.mean, size),
     starts=starts,
     obstacles=obstacles,
@@ -64,5 +73,7 @@ FAMILY = Family(
     variance="mean + mean^2/size",
     quantities=(Quantity("dispersion 1/r", "1/size"),),
     rivals={"mean": (MEDIAN,)},
+    # Some samples are no more spread than a Poisson's, and then the estimated size is infinite.
+    tails=lambda *_: Tails(mle={"size": 0}, moments={"size": 0}),
     sample_size=50,
 )

@@ -1,8 +1,8 @@
 import numpy as np
 from scipy.special import expit
 
-from mlegui.core.domains import domain
 from mlegui.core.family import Family, Obstacles, Quantity
+from mlegui.core.latent import Latent
 from mlegui.core.mixtures import (
     Component,
     PairMixture,
@@ -12,12 +12,16 @@ from mlegui.core.mixtures import (
     mixture_quantile,
 )
 from mlegui.core.pacing import checkpoint
-from mlegui.core.parameter import POSITIVE, REAL, Parameter
+from mlegui.core.parameter import POSITIVE, PROBABILITY, REAL, Parameter
 from mlegui.core.samples import Samples, average, column
-from mlegui.core.types import Array, Reason, Theta, Values
+from mlegui.core.types import Array, Mask, Reason, Theta, Values
 from mlegui.families import normal
 from mlegui.families.shared import MIXTURES, given, no_spread
 
+_EDGES = {
+    0.0: "the second component alone fits best, so the data say nothing about the first",
+    1.0: "the first component alone fits best, so the data say nothing about the second",
+}
 _SPLITS = (0.1, 0.3, 0.5, 0.7, 0.9)
 _EM_STEPS = 4
 _MOST_VALUES = 2000  # of a larger sample, evenly spaced order statistics serve for the starts
@@ -25,6 +29,12 @@ _MOST_VALUES = 2000  # of a larger sample, evenly spaced order statistics serve 
 
 def _parts(weight: Values, *theta: Values) -> tuple[list[Values], list[Component]]:
     return [weight, 1 - weight], [Component(normal.FAMILY, own) for own in (theta[:2], theta[2:])]
+
+
+def joint(x: Array, weight: Array, mean1: Array, sd1: Array, mean2: Array, sd2: Array) -> Array:
+    parts = ((weight, mean1, sd1), (1 - weight, mean2, sd2))
+    logs = [np.log(share / sd) - np.square((x - mean) / sd) / 2 for share, mean, sd in parts]
+    return np.array(logs) - np.log(2 * np.pi) / 2
 
 
 def responsibilities(x: Array, theta: Theta) -> Array:
@@ -47,34 +57,60 @@ def refit(x: Array, shares: Array, known: Theta) -> Theta:
     return theta
 
 
+def _ordered(x: Samples) -> tuple[Array, Array]:
+    """Sorted values, and how far along the sample each one stands, from 0 to 1."""
+    n = min(x.n, _MOST_VALUES)
+    ordered = x.sorted[:, np.linspace(0, x.n - 1, n).astype(int)]
+    return ordered, np.broadcast_to((np.arange(n) + 0.5) / n, ordered.shape)
+
+
 def starts(x: Samples, *known: Values | None) -> list[Theta]:
-    """Split the sorted values in several ways, and take a few EM steps from each."""
-    ordered = x.sorted[:, np.linspace(0, x.n - 1, min(x.n, _MOST_VALUES)).astype(int)]
-    n = ordered.shape[1]
-    ranks = np.arange(n) + np.zeros((x.count, 1))
-    groups = [ranks + 0.5 < share * n for share in _SPLITS]
-    groups.append(np.abs(ranks + 0.5 - n / 2) < n / 4)  # a narrow component inside a wide one
-    if n >= 4:
-        groups.append(ranks <= column(1 + np.diff(ordered[:, 1:-1]).argmax(axis=1)))  # widest gap
+    """Split the sorted values in several ways."""
+    ordered, places = _ordered(x)
+    groups = [places < share for share in _SPLITS]
+    groups.append(np.abs(places - 0.5) < 0.25)  # a narrow component inside a wide one
+    if x.n >= 4:
+        widest_gap = 1 + np.diff(ordered[:, 1:-1]).argmax(axis=1)
+        groups.append(places <= column(places[0, widest_gap]))
+    return _settled(ordered, groups, known, _EM_STEPS)
+
+
+def more_starts(x: Samples, *known: Values | None) -> list[Theta]:
+    """A narrow component at each place in turn, inside a wide one that takes the strays."""
+    ordered, places = _ordered(x)
+    windows = [(middle, half) for half in (0.08, 0.17) for middle in np.linspace(0.15, 0.85, 6)]
+    groups = [np.abs(places - middle) < half for middle, half in windows]
+    return _settled(ordered, groups, known, 0)
+
+
+def _settled(ordered: Array, groups: list[Mask], known: Theta, steps: int) -> list[Theta]:
+    """Give each group to one component and the rest to the other, then take EM steps."""
     if any(value is not None for value in known):
-        groups += [~group for group in groups]
+        groups = groups + [~group for group in groups]
     found = []
+    doubt = 0.001 if steps else 0.0  # EM needs a little, to move a value across
     for group in groups:
         checkpoint()
-        theta = refit(ordered, np.where(group, 0.999, 0.001), known)
-        for _ in range(_EM_STEPS):
+        theta = refit(ordered, np.clip(group, doubt, 1 - doubt), known)
+        for _ in range(steps):
             theta = refit(ordered, responsibilities(ordered, theta), known)
         found.append(theta)
     return found
 
 
-def collapsed(
-    n: int, width: Array, weight: Array, mean1: Array, sd1: Array, mean2: Array, sd2: Array
-) -> Values:
+def collapsed(n: int, width: Array, free: frozenset[str], *theta: Array) -> Values:
     """A component has shrunk to a spike, or is far the narrower and holds only a few values."""
-    narrow, wide = np.minimum(sd1, sd2), np.maximum(sd1, sd2)
-    held = n * np.where(sd1 < sd2, weight, 1 - weight)
-    return (narrow < 1e-10 * width) | ((narrow < wide / 10) & (held < min(5, n / 4)))
+    weight, _, sd1, _, sd2 = theta
+    found: Values = False
+    for name, held, own, other in (
+        ("sd1", n * weight, sd1, sd2),
+        ("sd2", n * (1 - weight), sd2, sd1),
+    ):
+        if name in free:
+            found |= (own < 1e-10 * width) | ((own < other / 10) & (held < min(5, n / 4)))
+        if len(free) == len(theta):  # then a component that fades away is no answer either
+            found |= held < 1e-4
+    return found
 
 
 def obstacles(x: Samples, *known: Values | None) -> Obstacles:
@@ -91,7 +127,7 @@ FAMILY = Family(
     title="Mixture of two normals",
     group=MIXTURES,
     parameters=(
-        Parameter("weight1", "w", domain("(0, 1)"), 0.35, (0.05, 0.95)),
+        Parameter("weight1", "w", PROBABILITY, 0.35, (0.05, 0.95), at_edge=_EDGES),
         Parameter("mean1", "μ₁", REAL, -2, (-5, 5)),
         Parameter("sd1", "σ₁", POSITIVE, 0.8, (0.2, 4)),
         Parameter("mean2", "μ₂", REAL, 2, (-5, 5)),
@@ -106,7 +142,14 @@ FAMILY = Family(
     cdf=lambda x, *theta: mixture_cdf(x, *_parts(*theta)),
     landmarks=lambda p, *theta: mixture_landmarks(p, _parts(*theta)[1]),
     starts=starts,
+    more_starts=more_starts,
     obstacles=obstacles,
+    latent=Latent(
+        labels=("component 1", "component 2"),
+        joint=joint,
+        refit=lambda x, shares, known: refit(x, shares[0], known),
+        places=((1, 2), (3, 4)),
+    ),
     collapsed=collapsed,
     relabel=relabel,
     moments=Reason("the five moment equations can have several solutions, or none"),

@@ -1,4 +1,4 @@
-"""Starting locations for heavy-tailed families, whose ℓ can peak at every cluster of values."""
+"""What the Cauchy and the Student t share. Their ℓ can peak at every cluster of values."""
 
 import numpy as np
 
@@ -33,12 +33,14 @@ def likely_locations(x: Samples, scale: Values, df: Values) -> Array:
     return np.where(costs <= costs[0] + 1 / n + 0.03, places, np.nan)
 
 
-def most_ties(x: Samples, location: Values | None) -> Values:
-    """How many values equal the location, or if that is free, a middle value."""
-    middles = [location] if location is not None else x.sorted[:, [(x.n - 1) // 2, x.n // 2]].T
-    return np.max([(x.values == column(middle)).sum(axis=1) for middle in middles], axis=0)
-
-
 def robust_scale(x: Samples, location: Values | None) -> Values:
     """The Cauchy scale that the quartiles suggest, widened to reach a known location."""
     return x.width / 2 if location is None else np.hypot(x.width / 2, x.median - location)
+
+
+def fitted_tails(n: int, free: frozenset[str], df: float) -> dict[str, float]:
+    """Of a Student t's fit with df known: it goes far out only when enough of the values do."""
+    majority = n // 2 + 1 if n > 2 else 1  # of two values, either one may win
+    order = df * (n // (df + 1) + 1 if "scale" in free else majority)
+    centres = ("location", "quantile(0.5)") if "location" in free else ()
+    return dict.fromkeys((*centres, "scale", "quantile(0.95)"), order)

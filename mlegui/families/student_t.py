@@ -1,13 +1,15 @@
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
-from mlegui.core.family import Family
+from mlegui.core.family import Family, Tails
 from mlegui.core.parameter import POSITIVE_OR_INFINITE, Parameter
 from mlegui.core.samples import Samples, average, column
 from mlegui.core.types import Array, Theta, Values
-from mlegui.families.peaks import likely_locations, robust_scale
+from mlegui.families.peaks import fitted_tails, likely_locations, robust_scale
 from mlegui.families.shared import CENTRES, LOCATION_SCALE, REAL_LINE, given, no_spread
 
+_MEAN = "if(df > 1, location, inf - inf)"
+_VARIANCE = "if(df > 2, scale^2/(1 - 2/df), inf)"
 _NORMAL_LIKE = {np.inf: "the tails of these data are no heavier than a normal's"}
 
 
@@ -42,6 +44,18 @@ def starts(
     return [light, *((place, spread, heavy) for place in places)]
 
 
+def tails(n: int, free: frozenset[str], location: float, scale: float, df: float) -> Tails:
+    def by_target(orders: dict[str, float]) -> dict[str, float]:
+        variance = orders.get("scale", np.inf) / 2
+        return {_MEAN: orders.get("location", np.inf), _VARIANCE: variance, **orders, "df": 0}
+
+    # An estimate of df can be infinite; a fitted one can also be 2, making the variance so.
+    mle = {_VARIANCE: 0.0} if "df" in free else fitted_tails(n, free, df)
+    matched = dict.fromkeys(("location", "quantile(0.5)"), df) if "location" in free else {}
+    matched |= {"scale": df} | ({"quantile(0.95)": df} if free != {"df"} else {})
+    return Tails(above=df, below=df, mle=by_target(mle), moments=by_target(matched))
+
+
 FAMILY = Family(
     name="student-t",
     title="Student t",
@@ -63,11 +77,14 @@ FAMILY = Family(
     ),
     starts=starts,
     obstacles=lambda x, location, scale, df: no_spread(x, location, scale),
-    collapsed=lambda n, width, location, scale, df: scale < 1e-10 * width,
+    collapsed=lambda n, width, free, location, scale, df: (
+        (scale < 1e-10 * width) & ("scale" in free)
+    ),
     moments=moments,
-    mean="if(df > 1, location, inf - inf)",
-    variance="if(df > 2, scale^2/(1 - 2/df), inf)",
+    mean=_MEAN,
+    variance=_VARIANCE,
+    kurtosis="if(df > 4, 3 + 6/(df - 4), inf)",
     rivals={"location": CENTRES},
-    tails={"x": "df"},
+    tails=tails,
     sample_size=100,
 )

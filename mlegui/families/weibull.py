@@ -1,41 +1,61 @@
 import numpy as np
 from scipy.special import gammaln
 
-from mlegui.core.family import Family, Quantity
+from mlegui.core.family import Family, Quantity, Tails
 from mlegui.core.parameter import POSITIVE, Parameter
 from mlegui.core.roots import bisect
 from mlegui.core.samples import Samples
 from mlegui.core.types import Array, Theta, Values
 from mlegui.families import gumbel
-from mlegui.families.shared import POSITIVE_VALUES, no_spread
+from mlegui.families.shared import POSITIVE_VALUES, given, no_spread
+
+_MEAN = "scale*gamma(1 + 1/shape)"
+_VARIANCE = "scale^2*(gamma(1 + 2/shape) - gamma(1 + 1/shape)^2)"
 
 # −log X is a Gumbel, with location −log(scale) and scale 1/shape.
 
 
 def solve(x: Samples, shape: Values | None, scale: Values | None) -> Theta | None:
-    if shape is None:
+    if scale is not None:
         return None
-    return shape, np.exp(-gumbel.best_location(Samples(-x.logs.values), 1 / shape))
+    spread = None if shape is None else 1 / shape
+    location, spread = gumbel.fit_with_free_location(Samples(-x.logs.values), spread)
+    return 1 / spread, np.exp(-location)
 
 
-def starts(x: Samples, shape: None, scale: Values | None) -> list[Theta]:
+def starts(x: Samples, shape: Values | None, scale: Values | None) -> list[Theta]:
     location = None if scale is None else -np.log(scale)
     location, spread = gumbel.start(Samples(-x.logs.values), location)
     return [(1 / spread, np.exp(-location))]
 
 
 def moments(x: Samples, shape: Values | None, scale: Values | None) -> Theta:
+    """With the scale known, two shapes can share a mean, so match the mean square about it."""
+
+    def spread(log_shape: Array) -> Values:
+        first, second = (gammaln(1 + order * np.exp(-log_shape)) for order in (1, 2))
+        if scale is None:
+            return np.expm1(second - 2 * first)
+        return np.expm1(second) - 2 * np.expm1(first)
+
     if shape is None:
-        # Match the variance over the squared mean. With the scale known the mean will not do:
-        # two shapes can give the same one.
-        wanted = np.log1p(x.variance / np.square(x.mean))
-
-        def narrow_enough(log_shape: Array) -> Values:
-            power = np.exp(-log_shape)
-            return gammaln(1 + 2 * power) - 2 * gammaln(1 + power) <= wanted
-
-        shape = np.where(wanted > 1e-13, np.exp(bisect(narrow_enough, -6.0, 16.0)), np.nan)
+        centre = given(scale, x.mean)
+        wanted = x.square_about(centre) / np.square(centre)
+        matched = np.exp(bisect(lambda log_shape: spread(log_shape) <= wanted, -6.0, 16.0))
+        shape = np.where(wanted > 1e-13, matched, np.nan)
     return shape, x.mean / np.exp(gammaln(1 + 1 / shape))
+
+
+def precise_log(x: Array, shape: Values, scale: Values) -> Values:
+    log_power = shape * np.where(x > scale / 2, np.log1p((x - scale) / scale), np.log(x / scale))
+    return np.log(shape) - np.log(x) + log_power - np.exp(log_power)
+
+
+def tails(n: int, free: frozenset[str], shape: float, scale: float) -> Tails:
+    fits = {"shape": n + 1 - len(free), "1/scale": n * shape}
+    # One tiny value makes the fitted Γ(1 + 1/shape) outgrow any power of that value's rarity.
+    explosive = {_MEAN: 0, _VARIANCE: 0} if "shape" in free else {}
+    return Tails(near_zero=shape, mle=fits | explosive, moments=fits)
 
 
 FAMILY = Family(
@@ -51,12 +71,14 @@ FAMILY = Family(
     draw=lambda generator, size, shape, scale: scale * generator.weibull(shape, size),
     quantile=lambda p, shape, scale: scale * (-np.log1p(-p)) ** (1 / shape),
     cdf=lambda x, shape, scale: -np.expm1(-((x / scale) ** shape)),
+    precise_log=precise_log,
     solve=solve,
     starts=starts,
     obstacles=lambda x, shape, scale: no_spread(x, scale, shape),
     moments=moments,
-    mean="scale*gamma(1 + 1/shape)",
-    variance="scale^2*(gamma(1 + 2/shape) - gamma(1 + 1/shape)^2)",
+    matched=lambda shape, scale: () if scale is None else (lambda x: np.square(x / scale - 1),),
+    mean=_MEAN,
+    variance=_VARIANCE,
     quantities=(Quantity("rate", "1/scale"),),
-    tails={"shape": "n + 1 - k", "1/x": "shape"},
+    tails=tails,
 )

@@ -16,7 +16,7 @@ def solve(x: Samples, variance: None) -> Theta:
 
 def obstacles(x: Samples, variance: None) -> Obstacles:
     yield (
-        x.square_about(0) == 0,
+        ~x.values.any(axis=1),
         "every value is 0, so ℓ grows without bound as the variance shrinks",
     )
 

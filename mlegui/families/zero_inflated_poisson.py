@@ -2,11 +2,12 @@ import numpy as np
 from scipy.special import pdtr
 
 from mlegui.core.family import Family, Obstacles, Quantity, Rival
+from mlegui.core.latent import Latent
 from mlegui.core.parameter import PROBABILITY, Parameter
 from mlegui.core.roots import count_quantile
-from mlegui.core.samples import Samples
+from mlegui.core.samples import Samples, average
 from mlegui.core.types import Array, Theta, Values
-from mlegui.families.poisson import RATE
+from mlegui.families import poisson
 from mlegui.families.shared import COUNTS, all_zero, given
 
 _EDGES = {0.0: "there are no more zeros than a Poisson would give", 1.0: "every count is 0"}
@@ -30,21 +31,33 @@ def starts(x: Samples, zero: Values | None, rate: Values | None) -> list[Theta]:
     return [(np.clip(zeros - np.exp(-given(rate, positive_mean)), 0.02, 0.98), positive_mean)]
 
 
+def joint(x: Array, zero: Array, rate: Array) -> Array:
+    counted = np.log1p(-zero) + poisson.FAMILY.log_pdf(x, (rate,))
+    return np.array([np.log(zero * (x == 0)), counted])
+
+
+def refit(x: Array, shares: Array, known: Theta) -> Theta:
+    return average(shares[0], None), average(shares[1] * x, None) / average(shares[1], None)
+
+
 def obstacles(x: Samples, zero: Values | None, rate: Values | None) -> Obstacles:
     if zero is None and rate is None:
-        return all_zero(x, "extra zeros cannot be told from a rate of 0")
-    return ()
+        yield from all_zero(x, "extra zeros cannot be told from a rate of 0")
+    elif zero is None:
+        yield (rate == 0) & (x.mean == 0), "with a rate of 0, every zero weight is equally likely"
+    elif rate is None:
+        yield (zero == 1) & (x.mean == 0), "with only extra zeros, every rate is equally likely"
 
 
 FAMILY = Family(
     name="zero-inflated-poisson",
     title="Zero-inflated Poisson",
     group=COUNTS,
-    parameters=(Parameter("zero", "w", PROBABILITY, 0.3, (0, 0.95), at_edge=_EDGES), RATE),
+    parameters=(Parameter("zero", "w", PROBABILITY, 0.3, (0, 0.95), at_edge=_EDGES), poisson.RATE),
     density=f"if(x == 0, {_ANY_ZERO}, (1 - zero) * (rate^x * exp(-rate) / factorial(x)))",
     support="0..inf",
     draw=lambda generator, size, zero, rate: (
-        generator.poisson(rate, size) * (generator.random(size) >= zero)
+        poisson.draw(generator, size, rate) * (generator.random(size) >= zero)
     ),
     quantile=lambda p, zero, rate: count_quantile(
         p, lambda k: cdf(k, zero, rate), 0, rate * (1 + rate)
@@ -52,6 +65,7 @@ FAMILY = Family(
     cdf=cdf,
     starts=starts,
     obstacles=obstacles,
+    latent=Latent(labels=("extra zeros", "Poisson counts"), joint=joint, refit=refit),
     moments=moments,
     mean="(1 - zero)*rate",
     variance="(1 - zero)*rate*(1 + zero*rate)",

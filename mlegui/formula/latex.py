@@ -73,7 +73,11 @@ def latex(tree: Tree, symbols: Mapping[str, str]) -> str:
             case Call("factorial", (a,)):
                 return bound(a, _ATOM) + "!", _POWER
             case Call("if", (test, yes, no)):
-                rows = rf"{bound(yes)} & {bound(test)} \\ {bound(no)} & \text{{otherwise}}"
+                rows = rf"{bound(yes)} & {bound(test)} \\ "
+                while isinstance(no, Call) and no.function == "if":
+                    test, yes, no = no.arguments
+                    rows += rf"{bound(yes)} & {bound(test)} \\ "
+                rows += rf"{bound(no)} & \text{{otherwise}}"
                 return rf"\begin{{cases}} {rows} \end{{cases}}", _SUM
             case Call(function, arguments):
                 plain = rf"\mathrm{{{function}}}\left({', '.join('#' * len(arguments))}\right)"

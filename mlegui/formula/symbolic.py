@@ -149,6 +149,8 @@ _OPERATIONS: Operations = {
 def _log(tree: Tree) -> Expr:
     """Splits products, so the factors of a density must each be positive."""
     match tree:
+        case Number(0):
+            return -sympy.oo
         case Call("*", (a, b)):
             return _log(a) + _log(b)
         case Call("/", (a, b)):

@@ -57,7 +57,7 @@ class FormulaError(Refusal):
     def __init__(self, problem: str, text: str, at: int) -> None:
         shown = text if len(text) <= 80 else text[:77] + "…"
         super().__init__(f"In the formula “{shown}”, at character {at + 1}: {problem}.")
-        self.problem, self.at = problem, at
+        self.problem, self.text, self.at = problem, text, at
 
 
 def parse(text: str, names: Mapping[str, str], functions: Mapping[str, int] = FUNCTIONS) -> Tree:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from mlegui.core.coverage import KINDS
 from mlegui.core.intervals import Interval
 from mlegui.core.model import Model
 from mlegui.core.performance import Figure
@@ -15,6 +16,7 @@ from mlegui.errors import Refusal
 from mlegui.study import wording
 from mlegui.study.dataset import Dataset
 from mlegui.study.fitting import Inference, bootstrap, fit_summary, inferences
+from mlegui.study.laboratory.coverage import Coverage, run_coverage
 from mlegui.study.requests import ask
 from mlegui.study.sampling import Sampling, run_contest
 from mlegui.study.scene import Contest, Problem, Repeats
@@ -53,7 +55,7 @@ def fit_report(
             [row.target, value, *map(notes.cell, (error, *(c[k] for c in intervals.values())))]
         )
     heading = f"{model.family.title} model, {wording.count(summary.n, 'value')}{_known(model)}"
-    text = [heading, _table(table), f"log-likelihood {wording.number(summary.loglik, 10)}"]
+    text = [heading, text_table(table), f"log-likelihood {wording.number(summary.loglik, 10)}"]
     fields = {
         "model": model.family.name,
         "known": model.known_values,
@@ -70,7 +72,10 @@ def fit_report(
     return Report(fields, "\n\n".join(filter(None, [*text, "\n".join(notes.lines)])))
 
 
-def simulation_report(experiment: Experiment, contest: Contest) -> Report:
+def simulation_report(
+    experiment: Experiment, contest: Contest, level: float | None = None
+) -> Report:
+    """With a `level`, also how often intervals of that level hold the truth."""
     found: Sampling = ask(run_contest, experiment, contest).result()
     model, notes, entries = experiment.model, _Notes(), []
     table = [["estimator", "bias", "variance", "MSE", "boundary", "failed"]]
@@ -88,7 +93,7 @@ def simulation_report(experiment: Experiment, contest: Contest) -> Report:
         table.append(
             [name, *map(notes.cell, figures.values()), f"{done.boundary:,}", f"{done.failed:,}"]
         )
-    truths = {model.family.names[i]: experiment.truth[i] for i in model.free}
+    truths = {model.family.names[i]: model.ordered(experiment.truth)[i] for i in model.free}
     truths[contest.target] = found.truth
     heading = (
         f"{model.family.title} model{_known(model)}: {experiment.replicates:,} samples of size "
@@ -96,13 +101,16 @@ def simulation_report(experiment: Experiment, contest: Contest) -> Report:
         + "truth: "
         + ", ".join(f"{name} = {wording.number(value, 6)}" for name, value in truths.items())
     )
-    text = [heading, _table(table), f"Cramér–Rao bound {notes.cell(found.bound)}"]
-    fields = {
-        "truth": found.truth,
-        "crlb": found.bound,
-        "estimators": entries,
-        "notes": notes.lines,
-    }
+    text = [heading, text_table(table), f"Cramér–Rao bound {notes.cell(found.bound)}"]
+    fields: dict[str, Any] = {"truth": found.truth, "crlb": found.bound, "estimators": entries}
+    if level is not None:
+        covered: Coverage = ask(run_coverage, experiment, contest.target, level).result()
+        shares = dict(zip(KINDS, covered.shares, strict=True))
+        for part, key in enumerate(("coverage", "coverage_mcse")):
+            fields[key] = {k: s if isinstance(s, Reason) else s[part] for k, s in shares.items()}
+        rows = [[kind, notes.cell(share)] for kind, share in shares.items()]
+        text.append(text_table([[f"{100 * level:.10g}% interval", "coverage"], *rows]))
+    fields["notes"] = notes.lines
     return Report(fields, "\n\n".join(filter(None, [*text, "\n".join(notes.lines)])))
 
 
@@ -134,7 +142,7 @@ def _known(model: Model) -> str:
     return "".join(f", {name} = {value:.12g} known" for name, value in model.known_values.items())
 
 
-def _table(rows: list[list[str]]) -> str:
+def text_table(rows: list[list[str]]) -> str:
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
     lines = ("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
     return "\n".join(lines)

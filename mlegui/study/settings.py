@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from mlegui.core.parameter import spellings
 from mlegui.errors import Refusal
 from mlegui.families import family_named
 from mlegui.families.mixture_weights import weights_of
+from mlegui.families.typed import family_for, is_model_file, read_model
 from mlegui.formula.arrays import evaluate
 from mlegui.formula.syntax import parse
 
@@ -41,6 +43,13 @@ def family(name: str, components: Sequence[str] = ()) -> Family:
     if components and not named.simplex:
         raise Refusal("Only mixture-weights has components to set.")
     return weights_of(tuple(map(component, components))) if components else named
+
+
+def family_or_file(name: str, components: Sequence[str] = ()) -> Family:
+    path = Path(name)
+    if components or not (is_model_file(path) or (path.suffix and path.is_file())):
+        return family(name, components)
+    return family_for(read_model(path))
 
 
 def component(text: str) -> Component:

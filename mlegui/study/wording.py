@@ -14,9 +14,10 @@ def number(value: float, digits: int = 4, resolving: float | None = None) -> str
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     if resolving and value and math.isfinite(resolving):
-        digits = min(max(digits, math.ceil(math.log10(abs(value) / abs(resolving))) + 2), 15)
+        places = math.ceil(math.log10(abs(value)) - math.log10(abs(resolving)))
+        digits = min(max(digits, places + 2), 15)
     whole = value == round(value) and abs(value) < 1e13 and (resolving is None or digits > 6)
-    if whole or 10**digits <= abs(value) < 1e6:
+    if whole or 10**digits - 0.5 <= abs(value) < 1e6:
         return f"{value + 0.0:,.0f}".replace("-", "−")
     mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
     return (f"{mantissa}e{int(power)}" if power else mantissa).replace("-", "−")
@@ -50,7 +51,27 @@ def simulated(figure: Figure) -> str:
     shown = [round(part, places) + 0.0 for part in (value, error)]
     if 0 <= places <= 7:
         return " ± ".join(f"{part:,.{places}f}" for part in shown).replace("-", "−")
-    return f"{number(shown[0], 2, error * 10)} ± {number(shown[1], 2)}"
+    return f"{number(shown[0], 2, error * 10)} ± {number(shown[1], 2, error * 10)}"
+
+
+def rounded(figure: Figure) -> str:
+    """Without the digits that its error leaves in doubt."""
+    value, error = figure
+    return (
+        number(round(value, -math.ceil(math.log10(2 * error))), 4, 100 * error)
+        if error
+        else number(value)
+    )
+
+
+def percent(probability: float) -> str:
+    return f"{number(round(100 * probability, 3), 3)}%"
+
+
+def share(figure: Figure) -> str:
+    """A simulated share, in percent."""
+    value, error = figure
+    return simulated(Figure(100 * value, error and 100 * error)) + "%"
 
 
 def interval(found: Interval) -> str:

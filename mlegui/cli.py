@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -39,7 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    print(report.json if arguments.json else report.text)
+    if report:
+        print(report.json if arguments.json else report.text)
     return 0
 
 
@@ -75,6 +77,20 @@ def _simulate(arguments: argparse.Namespace) -> reports.Report:
     contest = Contest(target, (*arguments.estimator,) or ("mle",))
     level = arguments.level if arguments.coverage else None
     return reports.simulation_report(experiment, contest, level)
+
+
+def _render(arguments: argparse.Namespace) -> None:
+    from mlegui.gui.exporting.render import render
+    from mlegui.study.saving import document
+
+    scene = document.read(arguments.scene, document.scene_in)
+    render(scene, arguments.out, arguments.size, arguments.scale, arguments.theme, arguments.panel)
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (sides := re.fullmatch("([0-9]{1,9})[xX×]([0-9]{1,9})", text)):
+        raise Refusal(f"--size must be a width and a height, such as 1280x720, not “{text}”.")
+    return int(sides[1]), int(sides[2])
 
 
 _TABLE_OPTIONS = {
@@ -130,4 +146,14 @@ def _parser() -> tuple[_Parser, Sequence[str]]:
     repeatable(simulate, "--estimator", "E", "mle (the default), moments, or a formula in x")
     simulate.add_argument("--coverage", action="store_true", help="of Wald and profile intervals")
     simulate.add_argument("--level", type=float, default=0.95, help="of those; default 0.95")
+
+    about = "draw a saved scene as a figure, with no display"
+    render = commands.add_parser("render", help=about, description=about)
+    render.set_defaults(command=_render)
+    render.add_argument("scene", type=Path, metavar="SCENE", help="a .mlegui file")
+    render.add_argument("--out", type=Path, required=True, help="a .png, .svg or .pdf file")
+    render.add_argument("--panel", metavar="TITLE", help="only this panel; its first words will do")
+    render.add_argument("--size", type=_size, metavar="WxH", help="in the screen's pixels")
+    render.add_argument("--scale", type=float, help="enlarges it all; default 2 for PNG, else 1")
+    render.add_argument("--theme", choices=("light", "dark", "contrast"), default="light")
     return parser, list(commands.choices)

@@ -116,7 +116,7 @@ def replicate(
 ) -> Iterator[list[Array]]:
     """After each batch, all that `measure` has found so far. The samples are not kept."""
     stores: list[Array] = []
-    for part, measured in _batches(experiment, measure, threads):
+    for part, measured in measured_batches(experiment, measure, threads):
         stores = stores or [
             np.empty((*array.shape[:-1], experiment.replicates), array.dtype) for array in measured
         ]
@@ -148,8 +148,8 @@ def draw_batch(experiment: Experiment, index: int) -> Batch:
     return Batch(model, Samples(_computable(values[: experiment.replicates - rows.start])))
 
 
-def _batches(
-    experiment: Experiment, measure: Measure, threads: int
+def measured_batches(
+    experiment: Experiment, measure: Measure, threads: int = THREADS
 ) -> Iterator[tuple[slice, Sequence[Array]]]:
     @np.errstate(all="ignore")
     def run(index: int) -> tuple[slice, Sequence[Array]]:

@@ -1,10 +1,16 @@
-"""Asking where to save."""
+"""Offering to save, and asking where."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+
+def offer_exports(menu: QMenu, subject: QWidget) -> None:
+    """Add a panel's or a table's commands. The main window carries them out."""
+    if exporter := getattr(subject.window(), "exporter", None):
+        exporter.offer(menu, subject)
 
 
 def ask_where_to_save(

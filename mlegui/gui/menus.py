@@ -63,6 +63,9 @@ def _file_menu(window: "Window", menu: QMenu) -> None:
     menu.addSeparator()
     add(menu, "&Save", keeper.save, _Key.Save)
     add(menu, "Save &as…", keeper.save_as, "Ctrl+Shift+S")
+    exports = menu.addMenu("&Export")
+    exports.aboutToShow.connect(lambda: window.exporter.offer_all(exports))
+    add(menu, "&Copy the view as a picture", lambda: window.exporter.copy_picture(), "Ctrl+Shift+C")
     menu.addSeparator()
     add(menu, "&Quit", window.close, "Ctrl+Q")
 

@@ -1,7 +1,7 @@
 """Keeps what is on screen in step with the scene."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
@@ -47,6 +47,15 @@ class Presenter(QObject):
             return False
         answers = (self._worker.answer(request) for _, asked in self._asked for request in asked)
         return all(map(operator.is_, answers, self._presented))
+
+    def final(self, displays: Collection[object]) -> bool:
+        """Whether these show their last results. Those of a stopped simulation are not that."""
+        asked = ((display, request) for display, requests in self._asked for request in requests)
+        return not self.outdated and all(
+            self._worker.finished(request) and self._worker.answer(request) is answer
+            for (display, request), answer in zip(asked, self._presented, strict=True)
+            if display in displays
+        )
 
     @property
     def progress(self) -> Progress | None:

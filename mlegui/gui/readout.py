@@ -15,6 +15,7 @@ from mlegui.study.scene import Scene
 
 class Readout:
     optional: ClassVar[int] = 0  # the last so many results may be None (awaited) or a Reason
+    exporting = False  # while it paints itself for a figure
     _shown: tuple[Any, ...] = ()
 
     def requests(self, scene: Scene) -> Sequence[Request]:

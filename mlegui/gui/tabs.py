@@ -5,9 +5,11 @@ from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 from mlegui.gui import theme
 from mlegui.gui.store import Store
 from mlegui.gui.views.compare import CompareView
+from mlegui.gui.views.derivation import DerivationView
 from mlegui.gui.views.intervals import IntervalsView
 from mlegui.gui.views.large_n import LargeNView
 from mlegui.gui.views.likelihood import LikelihoodView
+from mlegui.gui.views.optimisers import OptimisersView
 from mlegui.gui.views.overview import Overview
 from mlegui.gui.views.sampling import SamplingView
 from mlegui.gui.views.view import View
@@ -19,8 +21,10 @@ VIEWS: tuple[type[View], ...] = (
     LikelihoodView,
     IntervalsView,
     CompareView,
+    OptimisersView,
     SamplingView,
     LargeNView,
+    DerivationView,
 )
 
 

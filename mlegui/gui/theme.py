@@ -56,7 +56,11 @@ DATA = Ink("#7c8896", 1.0)
 THEORY = Ink(TEXT, 1.0, (4.0, 3.0))
 OPTIMISERS = {
     "gradient": Ink("#8e3fb0", 1.6, (), Shape.DOT),
+    "backtracking": Ink("#c2578f", 1.6, (), Shape.DIAMOND),
+    "projected": Ink("#0f7f8c", 1.6, (), Shape.RING),
     "newton": Ink("#b8860b", 1.6, (), Shape.SQUARE),
+    "scoring": Ink("#5e3c32", 1.6, (3.0, 3.0), Shape.TRIANGLE),
+    "em": Ink("#6b7a1f", 1.6, (), Shape.CROSS),
 }
 _RIVALS = (
     "#c2578f",

@@ -1,10 +1,11 @@
 """The main window: the sidebar, the views, and the wiring between them."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
@@ -22,6 +23,9 @@ from mlegui.study import edits
 from mlegui.study.saving import document
 from mlegui.study.scene import Scene
 
+if TYPE_CHECKING:
+    from mlegui.gui.exporting.exporter import Exporter
+
 _FULL_SCREEN = Qt.WindowState.WindowFullScreen
 
 
@@ -30,6 +34,8 @@ def _read_document(path: Path) -> Scene:
 
 
 class Window(QMainWindow):
+    closed = Signal()
+
     def __init__(self, scene: Scene, settings: QSettings) -> None:
         super().__init__()
         self.setAcceptDrops(True)
@@ -73,6 +79,12 @@ class Window(QMainWindow):
         self._furnish()
         self.sidebar.setHidden(folded)
         self.presenter.refresh()
+
+    @cached_property
+    def exporter(self) -> "Exporter":
+        from mlegui.gui.exporting.exporter import Exporter
+
+        return Exporter(self)
 
     @property
     def presenting(self) -> bool:
@@ -136,6 +148,7 @@ class Window(QMainWindow):
             event.ignore()
             self.keeper.confirm(self._close_anyway)
             return
+        self.closed.emit()
         self.keeper.session.close()
         self.importer.close()
         self.presenter.close()

@@ -85,6 +85,10 @@ class Worker(QObject):
             job = self._jobs.get(request)
             return job.answer if job else self._finished.get(request)
 
+    def finished(self, request: Request) -> bool:
+        with self._state:
+            return request in self._finished
+
     def wait_for_first_steps(self, seconds: float) -> None:
         with self._state:
             self._state.wait_for(lambda: not self._prompt, seconds)

@@ -43,7 +43,7 @@ def data_picture(problem: Problem) -> DataPicture:
     shown = (problem.truth, fit.theta if fit else None)
     thetas = [theta for theta in shown if theta is not None]
     levels = _LEVELS if problem.truth or problem.n < 5 else _LEVELS[1:-1]
-    middles = [bulk(family.value_at(levels, theta)) for theta in thetas[:1]]
+    middles = [bulk(family.value_at(levels, theta)) for theta in thetas[: 1 + (problem.n < 5)]]
     # Few values are all shown unless that would squash the rest. Of many, the tips are left off.
     span = hull([bulk(ordered, reach=9 if problem.truth is None else 4), *middles])
     complaint = None
@@ -60,7 +60,7 @@ def data_picture(problem: Problem) -> DataPicture:
     )
     curves = zip(shown, (truth, estimate), strict=True)
     peaks = [
-        _peak(curve, family.support_at(t), span) for t, curve in curves if t is not None and curve
+        peak_of(curve, family.support_at(t), span) for t, curve in curves if t is not None and curve
     ]
     return DataPicture(
         problem, values, span, bars, by_integer, truth, estimate, max(peaks, default=0), complaint
@@ -77,7 +77,7 @@ def data_bars(ordered: Array, span: Range, counts: bool) -> tuple[Range, Histogr
     return (edges[0], edges[-1]), Histogram(edges, tally / n, n - int(tally.sum())), True
 
 
-def _peak(curve: Curve, support: Domain, span: Range) -> float:
+def peak_of(curve: Curve, support: Domain, span: Range) -> float:
     """The height to leave room for. A pole at an end of the support is cut off."""
     x, y = curve
     margin = 0 if support.integer else (span[1] - span[0]) / 60

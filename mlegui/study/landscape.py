@@ -8,15 +8,12 @@ from typing import Any
 import numpy as np
 from contourpy import contour_generator
 
-from mlegui.core import optimisers
 from mlegui.core.fit import Fit
 from mlegui.core.histograms import Range
 from mlegui.core.model import Model
-from mlegui.core.optimisers import Course, Path
 from mlegui.core.scales import Frame, frame_for
 from mlegui.core.sections import Section, curve, heights, surface
 from mlegui.core.types import Array
-from mlegui.errors import Refusal
 from mlegui.study.fitting import fitted
 from mlegui.study.requests import shared
 from mlegui.study.scene import Point, Problem, Simulated
@@ -25,11 +22,10 @@ from mlegui.study.scene import Point, Problem, Simulated
 FALLS = (32.0, 18.0, 8.0, 4.5, 2.0, 0.5)
 SHARES = (0.01, 0.1, 0.25, 0.5, 0.75, 0.9)  # contours of L, as shares of its peak
 
-_GUESS, _START = (1.6, -0.9), (-2.2, 1.3)  # where they begin, in standard errors from the fit
+_GUESS = (1.6, -0.9)  # where it begins, in standard errors from the fit
 _COARSE, _FINE = 25, 65
 _QUICK = 250_000  # terms of ℓ that take about three milliseconds
 _PROFILE_COST = 60  # a refit, in evaluations of ℓ
-_MOST_STEPS = {"gradient": 40, "newton": 20}
 
 Band = tuple[Array, Array]  # the outline of a region: its points, and where each ring starts
 
@@ -49,13 +45,6 @@ class Landscape:
 class Place:
     theta: Array
     loglik: float
-
-
-@dataclass(frozen=True, eq=False)
-class Race:
-    start: Array
-    step_size: float
-    paths: dict[str, Path]
 
 
 @shared
@@ -119,27 +108,6 @@ def off_centre(problem: Problem, span: Range) -> Range:
     lot = zlib.crc32(f"{problem.model.family.name} {problem.n} {draw}".encode()) % 100
     extra = (span[1] - span[0]) * (0.3 + lot / 200)
     return (span[0] - extra, span[1]) if lot % 2 else (span[0], span[1] + extra)
-
-
-def race(problem: Problem, axes: tuple[int, ...], point: Point) -> Race:
-    """Gradient ascent and Newton's method over the axes, other parameters staying at the fit."""
-    fit, model = fitted(problem), problem.model
-    for parameter in (model.family.parameters[i] for i in axes):
-        if parameter.domain.integer:
-            raise Refusal(
-                f"As {parameter.symbol} is a whole number, ℓ has no slope for an optimiser to "
-                "follow. The estimate comes from comparing neighbours."
-            )
-    on_axes = tuple(value if i in axes else None for i, value in enumerate(point))
-    start = _resolved(fit, framed(problem, axes), axes, on_axes, _START)
-    if not model.family.simplex:
-        model = model.holding({i: fit.theta[i] for i in model.free if i not in axes})
-    course = Course(fit, model, optimisers.safe_step_size(fit, model, start))
-    paths = {
-        name: optimisers.run(optimisers.OPTIMISERS[name], course, start, steps)
-        for name, steps in _MOST_STEPS.items()
-    }
-    return Race(start, course.step_size, paths)
 
 
 def _resolved(

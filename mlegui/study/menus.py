@@ -2,6 +2,8 @@
 
 import functools
 
+import numpy as np
+
 from mlegui.core.estimators import METHODS, Estimator
 from mlegui.core.family import Family, Quantity, Rival
 from mlegui.core.model import Model
@@ -47,7 +49,19 @@ def _targets(model: Model) -> tuple[Quantity, ...]:
         quantity
         for quantity in offered
         if first[quantity.formula] is quantity
-        and Target.read(family, quantity.formula).depends_on(model)
+        and _varies(model, Target.read(family, quantity.formula))
+    )
+
+
+def _varies(model: Model, target: Target) -> bool:
+    """A target may name a free parameter and yet be fixed, as white noise's median is."""
+    used, usual = target.depends_on(model), np.array([p.default for p in model.family.parameters])
+    if target.index is not None or not used:
+        return bool(used)
+    domains = {i: model.family.parameters[i].domain for i in used}
+    nudged = (model.moved(usual, {i: d.project(0.9 * usual[i] + 0.07)}) for i, d in domains.items())
+    return any(d.integer for d in domains.values()) or any(
+        target(theta[:, 0]) != target(usual) for theta in nudged
     )
 
 

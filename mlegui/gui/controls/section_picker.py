@@ -15,7 +15,8 @@ KINDS = (
 
 
 class SectionPicker(Control):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, sections: bool = True) -> None:
+        """Without `sections`, only the two parameters are chosen."""
         super().__init__(store)
         self.across, self.up = Choice("Parameter across"), Choice("Parameter up")
         self.kind = Choice("Slice or profile")
@@ -24,6 +25,7 @@ class SectionPicker(Control):
         row.setContentsMargins(0, 0, 0, 0)
         for widget in (self.kind, label("over"), self.across, self.up):
             row.addWidget(widget)
+        self.kind.setVisible(sections)
         self.across.activated.connect(lambda: store.edit(edits.set_axis, 0, self.across.value))
         self.up.activated.connect(lambda: store.edit(edits.set_axis, 1, self.up.value))
         self.kind.activated.connect(lambda: store.set(profiled=self.kind.value))

@@ -2,30 +2,29 @@
 
 from collections.abc import Sequence
 
-from mlegui.core.performance import Figure, Performance
 from mlegui.core.types import Reason
 from mlegui.gui import theme
 from mlegui.gui.panels.table import Cell, Table
-from mlegui.gui.roster import roster
+from mlegui.gui.roster import Entrant, roster
 from mlegui.study import wording
 from mlegui.study.requests import Request, ask
 from mlegui.study.sampling import Distribution, Sampling, estimates_here, sampling
 from mlegui.study.scene import Scene
 
-_ERROR = " After the ± is its Monte Carlo standard error, which shrinks with more samples."
-_HEADINGS = (
-    Cell("Estimator", "A rule that turns a sample into an estimate."),
-    Cell("This sample", "The estimate from the sample in the data panel."),
-    Cell("Bias", "The mean of the estimates, less the truth." + _ERROR),
-    Cell("Variance", "How much the estimates vary about their own mean." + _ERROR),
-    Cell("MSE", "The mean squared error: variance plus squared bias." + _ERROR),
+ERROR = " After the ± is its Monte Carlo standard error, which shrinks with more samples."
+NAME = Cell("Estimator", "A rule that turns a sample into an estimate.")
+_HERE = Cell("This sample", "The estimate from the sample in the data panel.")
+MOMENTS = (
+    Cell("Bias", "The mean of the estimates, less the truth." + ERROR),
+    Cell("Variance", "How much the estimates vary about their own mean." + ERROR),
+    Cell("MSE", "The mean squared error: variance plus squared bias." + ERROR),
 )
-_COUNTS = Cell(
+COUNTS = Cell(
     "Boundary / failed",
     "Estimates on the edge of a parameter's range count towards the figures. Samples with no "
     "estimate are left out.",
 )
-_BOUND = "The least variance that an unbiased estimator can have, with a sample of this size."
+BOUND = "The least variance that an unbiased estimator can have, with a sample of this size."
 
 
 class EstimatorTable(Table):
@@ -47,44 +46,66 @@ class EstimatorTable(Table):
         spread = (known.span[1] - known.span[0]) / 5 if known else None
         rows, counted = [], False
         for k, entrant in enumerate(roster(scene)):
-            row = [Cell(entrant.label, entrant.formula, entrant.ink.colour, bold=True)]
+            row = [name_cell(entrant)]
             if isinstance(estimate := here[k], Reason):
                 row.append(Cell("none", wording.sentence(estimate), theme.MUTED))
             else:
-                row.append(Cell(wording.number(estimate, resolving=spread), _HEADINGS[1].tip))
+                row.append(Cell(wording.number(estimate, resolving=spread), _HERE.tip))
             distribution = known.distributions[k] if known else found
             if isinstance(distribution, Distribution):
-                row += _figures(distribution.performance)
-                counted |= bool(
-                    distribution.performance.boundary or distribution.performance.failed
-                )
+                counts = distribution.performance.boundary, distribution.performance.failed
+                row += [*moment_cells(distribution), counts_cell(*counts)]
+                counted |= any(counts)
             else:
                 row.append(
-                    _reason(distribution, 3) if isinstance(distribution, Reason) else Cell("…")
+                    reason_cell(distribution, 3) if isinstance(distribution, Reason) else Cell("…")
                 )
             rows.append(row)
-        rows.append([Cell("Cramér–Rao bound", _BOUND, bold=True), *_bound(known)])
-        self.show_rows((*_HEADINGS, _COUNTS) if counted else _HEADINGS, rows)
+        headings = (NAME, _HERE, *MOMENTS, *[COUNTS] * counted)
+        self.show_rows(headings, [*rows, bound_row(known, gap=2)])
 
 
-def _reason(reason: Reason, span: int, prefix: str = "") -> Cell:
+def name_cell(entrant: Entrant) -> Cell:
+    return Cell(entrant.label, entrant.formula, entrant.ink.colour, bold=True)
+
+
+def reason_cell(reason: Reason, span: int, prefix: str = "") -> Cell:
     text = wording.sentence(prefix + reason.text)
     return Cell(text, text, theme.MUTED, span=span)
 
 
-def _figures(done: Performance) -> list[Cell]:
-    cells = []
+def counts_cell(boundary: int, failed: int) -> Cell:
+    return Cell(f"{boundary:,} / {failed:,}", COUNTS.tip)
+
+
+def moment_cells(distribution: Distribution) -> list[Cell]:
+    """Bias, variance and MSE. Those that do not exist give way to the median and quartiles."""
+    done, cells = distribution.performance, []
     for k, figure in enumerate((done.bias, done.variance, done.mse)):
-        if not isinstance(figure, Figure):  # and then nor is any that follows it
-            cells.append(_reason(figure, 3 - k, "none: "))
+        if isinstance(figure, Reason):  # and then so is any that follows it
+            cells.append(_robust(distribution, figure, 3 - k))
             break
-        cells.append(Cell(wording.simulated(figure), _HEADINGS[2 + k].tip))
-    return [*cells, Cell(f"{done.boundary:,} / {done.failed:,}", _COUNTS.tip)]
+        cells.append(Cell(wording.simulated(figure), MOMENTS[k].tip))
+    return cells
 
 
-def _bound(found: Sampling | None) -> list[Cell]:
+def _robust(distribution: Distribution, why: Reason, span: int) -> Cell:
+    if distribution.count < 2:
+        return reason_cell(why, span, "none: ")
+    quartiles = [distribution.quantile(p) for p in (0.25, 0.5, 0.75)]
+    low, median, high = (wording.number(q.value, 3, q.error and 10 * q.error) for q in quartiles)
+    lacking = "No bias, variance or MSE" if span == 3 else "None"
+    text = f"{lacking}; median {median}, quartiles {low} to {high}"
+    errors = ", ".join(map(wording.simulated, quartiles))
+    tip = f"{wording.sentence(why)} The quartiles and median do exist: {errors}."
+    return Cell(text, tip, theme.WARNING, span=span)
+
+
+def bound_row(found: Sampling | None, gap: int) -> list[Cell]:
+    """The bound comes after `gap` empty cells, under the variances."""
+    name = Cell("Cramér–Rao bound", BOUND, bold=True)
     if found is None:
-        return []
+        return [name]
     if isinstance(found.bound, Reason):
-        return [_reason(found.bound, 4, "no Cramér–Rao bound here: ")]
-    return [Cell(), Cell(), Cell(wording.number(found.bound), _BOUND)]
+        return [name, reason_cell(found.bound, 4, "no Cramér–Rao bound here: ")]
+    return [name, *[Cell()] * gap, Cell(wording.number(found.bound), BOUND)]

@@ -54,7 +54,7 @@ class FitLine(QWidget, Readout):
         lines = (
             (self.headline if fits else self._brief, self._font, theme.ESTIMATE.colour),
             (
-                self.remark or self._hint,
+                self.remark or ("" if self.exporting else self._hint),
                 theme.font(),
                 theme.WARNING if self.remark else theme.MUTED,
             ),

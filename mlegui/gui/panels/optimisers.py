@@ -2,24 +2,20 @@
 
 from collections.abc import Hashable, Sequence
 
-import numpy as np
-
-from mlegui.gui import theme
+from mlegui.gui.panels.optimising.grounds import Country, start_spot, trails, verdicts
 from mlegui.gui.panels.panel import Panel
-from mlegui.gui.panels.terrain import Terrain
-from mlegui.gui.plotting.marks import Spot, Trail
-from mlegui.gui.plotting.picture import Entry, Picture
+from mlegui.gui.plotting.picture import Picture
 from mlegui.gui.store import Store
-from mlegui.study import edits, wording
-from mlegui.study.landscape import Landscape, Place, Race, guess, landscape, race
+from mlegui.study import edits
+from mlegui.study.landscape import Landscape, Place, guess, landscape
+from mlegui.study.optimising.race import Race, preview
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 
-_START = theme.Ink(theme.TEXT, shape=theme.Shape.TRIANGLE)
-_NAMES = {"gradient": "Gradient", "newton": "Newton"}
 _ABOUT = (
-    "Two textbook ways to climb ℓ, with no safeguards. Drag the start and watch them succeed or "
-    "fail. The estimate itself comes from a safeguarded search."
+    "Two textbook ways to climb ℓ, with no safeguards, each until ℓ is within 0.001 of its peak. "
+    "Drag the start and watch them succeed or fail. The Optimisers view has more. The estimate "
+    "itself comes from a safeguarded search."
 )
 
 
@@ -32,29 +28,16 @@ class OptimisersPanel(Panel):
     def requests(self, scene: Scene) -> Sequence[Request]:
         return (
             ask(landscape, scene.problem, scene.axes, False),
-            ask(race, scene.problem, scene.axes, scene.start),
+            ask(preview, scene.problem, scene.axes, scene.start),
             ask(guess, scene.problem, scene.axes, scene.guess),
         )
 
     def draw(self, scene: Scene, land: Landscape, run: Race, place: Place) -> Picture:
-        terrain, axes = Terrain(land, log=True, backdrop=True), land.section.axes
-        x, y = terrain.axes(run.start, place.theta)
-        marks, key = terrain.ground(x.range), []
-        tips = {
-            "gradient": f"θ ← θ + step · ∇ℓ, with a step of {wording.number(run.step_size)}.",
-            "newton": "θ ← θ − H⁻¹∇ℓ: a jump to the top of the parabola that matches ℓ here.",
-        }
-        for name, path in run.paths.items():
-            ink = theme.OPTIMISERS[name]
-            up = path.theta[axes[1]] if terrain.flat else terrain.level(path.height)
-            if not terrain.flat:  # where L = 0, end at the foot of the plot
-                up = np.where(path.height == -np.inf, y.range[0], up)
-            marks.append(Trail(path.theta[axes[0]], up, ink, radius=3))
-            key.append(Entry(f"{_NAMES[name]}: {path.verdict}", ink, tips[name]))
-        marks += terrain.landmarks() + terrain.marker("guess", place.theta)
-        tip = f"{terrain.named(run.start)}\nWhere the optimisers start. Drag it."
-        marks.append(Spot(*terrain.position(run.start), _START, "start", "start", tip))
-        return Picture(x, y, marks, key)
+        ground = Country(land, run.course)
+        x, y = ground.axes(run.start, place.theta)
+        marks = [*ground.terrain.ground(x.range), *trails(ground, run.paths), *ground.landmarks()]
+        marks += [*ground.terrain.marker("guess", place.theta), start_spot(ground, run)]
+        return Picture(x, y, marks, verdicts(run))
 
     def drag(self, grip: Hashable, index: int, x: float, y: float) -> None:
         edit = edits.set_start if grip == "start" else edits.set_guess

@@ -8,6 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
 from mlegui.gui import theme
+from mlegui.gui.files import offer_exports
 from mlegui.gui.panels.axes_dialog import AxesDialog
 from mlegui.gui.panels.staging import Ghost, with_ghost, without_truth
 from mlegui.gui.plotting.handling import HandledPlot
@@ -110,4 +111,6 @@ class Panel(HandledPlot, Readout):
                 menu.addAction("Lock the axes", lambda: store.edit(staging.lock_axes, lock))
             logs = picture.x.log, picture.y.log
             menu.addAction("Edit the axes…", lambda: AxesDialog(self, store, lock, logs).open())
+        menu.addSeparator()
+        offer_exports(menu, self)
         menu.popup(on_screen)

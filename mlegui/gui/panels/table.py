@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableWidget, QTableWidgetItem
 
 from mlegui.gui import theme
+from mlegui.gui.files import offer_exports
 from mlegui.gui.readout import Readout
 from mlegui.gui.text import tooltip
 
@@ -22,6 +23,8 @@ class Cell(NamedTuple):
 
 class Table(QTableWidget, Readout):
     """As tall as its rows, up to `most_rows`; with None, as tall as it is let be."""
+
+    name_width = 12  # of the first column, in lines of text
 
     def __init__(self, name: str, most_rows: int | None = None) -> None:
         super().__init__()
@@ -70,6 +73,17 @@ class Table(QTableWidget, Readout):
         rows, columns = range(self.rowCount()), range(self.columnCount())
         return [[self._cells[row, column].text for column in columns] for row in rows]
 
+    def cells(self) -> list[Sequence[Cell]]:
+        """The headings, and then each row."""
+        rows, columns = range(self.rowCount()), range(self.columnCount())
+        return [self._headings, *([self._cells[row, k] for k in columns] for row in rows)]
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        offer_exports(menu, self)
+        menu.popup(event.globalPos())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):
             super().keyPressEvent(event)
@@ -92,7 +106,7 @@ class Table(QTableWidget, Readout):
             self.setHorizontalHeaderItem(column, item)
         if len(headings) > 1:  # the first column holds names
             self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
-            self.setColumnWidth(0, 12 * theme.LINE)
+            self.setColumnWidth(0, self.name_width * theme.LINE)
         if self._most_rows:
             body = min(rows, self._most_rows) * self.verticalHeader().defaultSectionSize()
             self.setFixedHeight(self.horizontalHeader().sizeHint().height() + body + 4)

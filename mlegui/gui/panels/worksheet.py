@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtGui import QPaintEngine, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
@@ -61,7 +61,10 @@ class LineWidget(QWidget):
             top = (self.height() - _height(placed)) / 2
             for svg, box in placed:
                 corner = QPointF(round(box.left()), round(box.top() + top))
-                painter.drawPixmap(corner, _pixmap(svg, box.width(), ratio))
+                if painter.paintEngine().type() == QPaintEngine.Type.Raster:
+                    painter.drawPixmap(corner, _pixmap(svg, box.width(), ratio))
+                else:
+                    _trace(painter, svg, QRectF(corner, box.size()))
         if not self.numbers:
             painter.setPen(theme.colour(theme.TEXT))
             painter.setFont(theme.font(_SCALE))
@@ -207,5 +210,9 @@ def _pixmap(svg: bytes, width: float, ratio: float) -> QPixmap:
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        QSvgRenderer(theme.styled(svg.decode()).encode()).render(painter, box)
+        _trace(painter, svg, box)
     return pixmap
+
+
+def _trace(painter: QPainter, svg: bytes, box: QRectF) -> None:
+    QSvgRenderer(theme.styled(svg.decode()).encode()).render(painter, box)

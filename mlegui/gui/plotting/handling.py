@@ -107,7 +107,7 @@ class HandledPlot(Plot):
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         super().drawForeground(painter, exposed)
-        if self._chosen is not None:
+        if self._chosen is not None and not self.exporting:
             painter.setPen(pen(theme.Ink(theme.ACCENT, 1.5)))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(QRectF(self.viewport().rect()).adjusted(1, 1, -1, -1))

@@ -37,6 +37,7 @@ class Picture:
     marks: Sequence[Mark]
     key: Sequence[Entry] = ()
     title: str = ""  # in place of the panel's own
+    to_scale: bool = False  # a unit is as long across as it is up, so that angles are true
 
     def description(self, title: str) -> str:
         """One sentence on what it now shows, for those who cannot see it."""

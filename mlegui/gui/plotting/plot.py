@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEasingCurve, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QRectF, QSizeF, Qt, QVariantAnimation
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
@@ -180,6 +180,11 @@ class Plot(pg.GraphicsView):
         area = QRectF(
             round(margin), round(top), max(self.width() - round(margin) - 16, 10), round(height)
         )
+        if picture.to_scale:
+            size = QSizeF(*(high - low for low, high in self.ranges))
+            middle = area.center()
+            area.setSize(size.scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
+            area.moveCenter(middle)
         for most in (10, 7, 5, 4, 3, 2):  # as many ticks as have room for their labels
             x_ticks = ticks(picture.x, self.ranges[0], most)
             if (len(x_ticks) - 1) * (widest(x_ticks) + theme.LINE) < 0.8 * area.width():
@@ -191,6 +196,7 @@ class Plot(pg.GraphicsView):
         ]
         self._margins = (top, margin)
         left.setVisible(picture.y.ticks)
+        bottom.setVisible(picture.x.ticks)
         bottom.setHeight(2 * line)
         left.setWidth(area.left())
         left.setGeometry(QRectF(0, area.top(), area.left(), area.height()))

@@ -1,0 +1,222 @@
+"""An exponential family's parts, found by splitting its log-density into terms.
+
+Each term must be (function of θ) × (function of x).
+"""
+
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+import sympy
+
+from mlegui.core.family import Family
+from mlegui.core.types import Array, Theta
+from mlegui.formula import symbolic
+from mlegui.formula.latex import symbol_latex
+from mlegui.formula.printing import Indicator, exponential, expression_latex, with_plain_logs
+from mlegui.formula.program import Program
+from mlegui.formula.symbolic import Expr
+from mlegui.formula.syntax import Call, Name, Tree
+
+_FUNCTIONS = {Indicator: lambda test: test * 1.0}
+_PLAIN = {
+    symbolic.Magnitude: lambda z: z if z.is_positive else symbolic.Magnitude(z),
+    symbolic.Log1p: lambda z: sympy.log(1 + z),
+    symbolic.Softplus: lambda z: sympy.log(1 + sympy.exp(z)),
+    symbolic.PolygammaGap: lambda order, a, b: (
+        symbolic.Polygamma(order, a + b) - symbolic.Polygamma(order, a)
+    ),
+}
+
+
+class Form:
+    """Its methods take θ whole, with a column for each member of a batch."""
+
+    def __init__(self, terms: "Terms", pairs: Sequence[tuple[Expr, Expr]]) -> None:
+        self._terms, self._free = terms, terms.free
+        self._natural, self._statistics = map(sympy.Matrix, zip(*pairs, strict=True))
+        self._jacobian = self._natural.jacobian(self._free)
+
+    @functools.cached_property
+    def latex(self) -> dict[str, tuple[str, ...]]:
+        terms = self._terms
+        parts = {
+            "h": [exponential(terms.log_base)],
+            "η": self._natural,
+            "T": self._statistics,
+            "A": [terms.normaliser],
+        }
+        return {name: tuple(map(terms.latex, each)) for name, each in parts.items()}
+
+    @functools.cached_property
+    def normaliser_latex(self) -> str | None:
+        """A as a function of η, where η can be solved for θ."""
+        if self._inverse is None:
+            return None
+        expr = self._terms.normaliser.subs(dict(zip(self._free, self._inverse, strict=True)))
+        return self._terms.latex(with_plain_logs(expr))
+
+    def totals(self, x: Array, theta: Theta) -> Array:
+        """The sufficient statistic: T summed over a sample."""
+        program = Program(list(self._statistics), [self._terms.x, *self._terms.theta], _FUNCTIONS)
+        return np.array([np.sum(each) for each in program(x, *theta)])
+
+    def natural(self, theta: Array) -> Array:
+        return _stacked(self._programs["natural"](*theta), theta)
+
+    def derivatives(self, theta: Array) -> tuple[Array, Array]:
+        """Of η by the free parameters. Shapes: (η, free, batch) and (η, free, free, batch)."""
+        size, rows = len(self._free), _stacked(self._programs["derivatives"](*theta), theta)
+        first, second = np.split(rows, [size * size])
+        return first.reshape(size, size, -1), second.reshape(size, size, size, -1)
+
+    def information(self, theta: Array) -> Array:
+        """In one observation, exactly. Shape: (free, free, batch)."""
+        size = len(self._free)
+        return _stacked(self._information(*theta), theta).reshape(size, size, -1)
+
+    @property
+    def invertible(self) -> bool:
+        return self._inverse is not None
+
+    def usual(self, eta: Array, theta: Array) -> Array:
+        """The free parameters that give η. The known ones are read from θ."""
+        return _stacked(self._inverse_program(*eta, *theta), eta)
+
+    @functools.cached_property
+    def _programs(self) -> dict[str, Program]:
+        second = [entry.diff(by) for entry in self._jacobian for by in self._free]
+        outputs = {"natural": list(self._natural), "derivatives": [*self._jacobian, *second]}
+        return {name: Program(each, self._terms.theta) for name, each in outputs.items()}
+
+    @functools.cached_property
+    def _information(self) -> Program:
+        """The Hessian is linear in T, and the score's mean of 0 gives the mean of T."""
+        normaliser = sympy.Matrix([self._terms.normaliser])
+        means = self._jacobian.T.LUsolve(normaliser.jacobian(self._free).T)
+        information = sympy.hessian(normaliser[0], self._free)
+        for mean, natural in zip(means, self._natural, strict=True):
+            information -= mean * sympy.hessian(natural, self._free)
+        # Factoring cancels terms such as μ²/σ⁴ here, and not in floating point.
+        return Program([sympy.factor(entry) for entry in information], self._terms.theta)
+
+    @functools.cached_property
+    def _eta(self) -> tuple[Expr, ...]:
+        size = len(self._free)
+        return tuple(
+            sympy.Symbol(r"\eta" + f"_{k + 1}" * (size > 1), real=True) for k in range(size)
+        )
+
+    @functools.cached_property
+    def _inverse_program(self) -> Program:
+        assert self._inverse is not None
+        return Program(self._inverse, [*self._eta, *self._terms.theta], _FUNCTIONS)
+
+    @functools.cached_property
+    def _inverse(self) -> list[Expr] | None:
+        """Solve for one parameter at a time, keeping the root that gives θ back."""
+        terms = self._terms
+        example = {s: p.default for s, p in zip(terms.theta, terms.family.parameters, strict=True)}
+        example |= dict(zip(self._eta, self._natural.subs(example), strict=True))
+        left, solved = list(self._natural - sympy.Matrix(self._eta)), dict[Expr, Expr]()
+        while left:
+            left.sort(key=lambda equation: len(equation.free_symbols & {*self._free}))
+            equation = left.pop(0)
+            unknown = next(s for s in self._free if equation.has(s))
+            try:
+                roots = sympy.solve(equation, unknown, check=False, simplify=False)
+            except NotImplementedError:
+                return None
+            roots = [r for r in roots if abs(complex(r.subs(example)) - example[unknown]) < 1e-8]
+            if not roots or roots[0].has(sympy.LambertW):
+                return None
+            solved = {s: e.subs(unknown, roots[0]) for s, e in solved.items()} | {unknown: roots[0]}
+            left = [other.subs(unknown, roots[0]) for other in left]
+        return [solved[s] for s in self._free]
+
+
+class Terms:
+    """A log-density's terms, sorted by whether they hold x, free parameters, or both."""
+
+    def __init__(self, family: Family, free: tuple[int, ...], density: Tree) -> None:
+        self.family = family
+        self.x = sympy.Symbol("x", real=True)
+        self.theta = [
+            sympy.Symbol(p.name, **{"positive" if p.domain.low >= 0 else "real": True})
+            for p in family.parameters
+        ]
+        self.free = [self.theta[i] for i in free]
+        renamed = {symbolic.symbol(s.name): s for s in (self.x, *self.theta)}
+        log = symbolic.logarithm(_with_named_pi(density), "x")
+        log = log.xreplace({**renamed, symbolic.symbol("π"): sympy.pi})
+        whole = (number for number in log.atoms(sympy.Float) if float(number).is_integer())
+        log = log.xreplace({number: sympy.Integer(number) for number in whole})
+        for function, plain in _PLAIN.items():
+            log = log.replace(function, plain)
+        log = log.replace(sympy.Piecewise, self._with_indicator)
+
+        self.log_base = self.normaliser = sympy.S.Zero
+        self.tangled: list[Expr] = []
+        self._coefficients: dict[Expr, Expr] = {}  # by function of x
+        for term in self._separated(log):
+            coefficient, data = term.as_independent(self.x, as_Add=False)
+            if not term.has(*self.free):
+                self.log_base += term
+            elif not term.has(self.x):
+                self.normaliser -= term
+            else:
+                self._coefficients[data] = self._coefficients.get(data, 0) + coefficient
+
+    def pairs(self) -> list[tuple[Expr, Expr]]:
+        """Each η with its T. Statistics whose coefficients are in proportion make one."""
+        found: list[tuple[Expr, Expr]] = []
+        for data in sorted(self._coefficients, key=lambda t: (sympy.count_ops(t), str(t))):
+            coefficient = self._coefficients[data]
+            for k, (natural, statistic) in enumerate(found):
+                if not (ratio := sympy.cancel(coefficient / natural)).has(*self.free):
+                    found[k] = natural, statistic + ratio * data
+                    break
+            else:
+                found.append((coefficient, data))
+        return sorted(found, key=lambda pair: [not pair[0].has(each) for each in self.free])
+
+    def latex(self, expr: Expr) -> str:
+        pairs = zip(self.theta, self.family.parameters, strict=True)
+        return expression_latex(expr, {s: symbol_latex(p.symbol) for s, p in pairs})
+
+    def _separated(self, expr: Expr) -> Iterator[Expr]:
+        """Terms are multiplied out only as far as need be, so (x − μ)² stays if μ is known."""
+        for term in sympy.Add.make_args(expr):
+            coefficient, data = term.as_independent(self.x, as_Add=False)
+            if not data.has(*self.free):
+                parts = sympy.Add.make_args(data) if coefficient.has(*self.free) else (data,)
+                yield from (coefficient * part for part in parts)
+                continue
+            expanded = sympy.Add.make_args(sympy.expand(term, force=True, log=False))
+            parts = [sympy.separatevars(part, force=True) for part in expanded]
+            if any(p.as_independent(self.x, as_Add=False)[1].has(*self.free) for p in parts):
+                self.tangled.append(data)
+            else:
+                yield from parts
+
+    def _with_indicator(self, *pieces: Expr) -> Expr:
+        (yes, test), (no, _) = pieces[0], pieces[-1]
+        if len(pieces) != 2 or test.has(*self.free):
+            return sympy.Piecewise(*pieces)
+        gap = yes - no
+        if isinstance(test, sympy.Eq) and test.lhs == self.x:
+            gap = gap.subs(self.x, test.rhs).subs(symbolic.Polygamma(-1, 1), 0)
+        return no + Indicator(test) * gap
+
+
+def _with_named_pi(tree: Tree) -> Tree:
+    """As a name, π is not folded into a decimal."""
+    if not isinstance(tree, Call):
+        return tree
+    if tree.function == "pi":
+        return Name("π")
+    return Call(tree.function, tuple(map(_with_named_pi, tree.arguments)))
+
+
+def _stacked(values: Iterable[Array], like: Array) -> Array:
+    return np.array(np.broadcast_arrays(*values, like[0])[:-1])

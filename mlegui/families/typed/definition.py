@@ -1,0 +1,84 @@
+"""A model as its author wrote it, and the mistakes that can be found in it."""
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from mlegui.errors import Refusal
+from mlegui.formula.syntax import CONSTANTS, FUNCTIONS, MAX_LENGTH, words_in
+
+MAX_PARAMETERS = 5
+MAX_CELLS = 30
+MAX_NAME = 60
+
+_GREEK = dict(
+    re.findall(
+        r"(\w+) (\w)",
+        "alpha α beta β gamma γ delta δ epsilon ε zeta ζ eta η theta θ kappa κ lambda λ mu μ nu ν "
+        "xi ξ pi π rho ρ sigma σ tau τ phi φ chi χ psi ψ omega ω",
+    )
+)
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_RESERVED = {"x", "ln", "π", "∞", "Γ", *CONSTANTS, *FUNCTIONS.keys() - _GREEK.keys()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Definition:
+    """Either a density with its support, or the probabilities of the values 1, 2, 3, …"""
+
+    name: str
+    density: str = ""
+    support: str = ""
+    cells: tuple[str, ...] = ()
+    parameters: tuple[tuple[str, str], ...] = ()  # each name, with its range
+
+
+@dataclass(frozen=True)
+class Place:
+    """`part` is a field of the definition, and `index` says which cell or parameter."""
+
+    part: str
+    index: int = 0
+    at: int | None = None  # the character
+
+
+class Mistake(Refusal):
+    """`problem` is the message for someone who is looking at the place."""
+
+    def __init__(self, problem: str, place: Place, message: str = "") -> None:
+        super().__init__(message or problem)
+        self.problem, self.place = problem, place
+
+
+def symbol_for(name: str) -> str:
+    """ "theta" is shown as θ, and "mu1" as μ₁."""
+    stem = name.rstrip("0123456789")
+    letter = _GREEK.get(stem.removesuffix("_") if stem != name else stem)
+    return letter + name[len(stem) :].translate(_SUBSCRIPTS) if letter else name
+
+
+def parameters_in(formulas: Iterable[str], known: Mapping[str, str]) -> list[str]:
+    """The words that look like parameters. A likely slip is left out, for the parser to explain.
+
+    Of two words that are nearly the same, a Greek letter or one already `known` is the real one.
+    """
+    bare: dict[str, bool] = {}  # whether it is ever written with no bracket after it
+    for text in (formula[:MAX_LENGTH] for formula in formulas):
+        for word, at in words_in(text):
+            called = text[at + len(word) :].lstrip().startswith("(")
+            if word not in _RESERVED and not (called and word in FUNCTIONS):
+                bare[word] = bare.get(word, False) or not called
+    sure = [word for word in bare if len(word) == 1 or symbol_for(word) != word or word in known]
+    for word in bare:
+        if word not in sure and bare[word] and not _slip(word, sure):
+            sure.append(word)
+    letters = {symbol_for(word) for word in sure if symbol_for(word) != word}
+    return [word for word in bare if word in sure and word not in letters]
+
+
+def _slip(word: str, names: list[str]) -> bool:
+    if word[-1].isdigit():
+        return False
+    joined = re.fullmatch("(?:" + "|".join(map(re.escape, ["x", *names])) + "){2,3}", word)
+    return bool(joined or difflib.get_close_matches(word, [*names, *FUNCTIONS], cutoff=0.8))

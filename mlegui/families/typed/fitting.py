@@ -1,0 +1,353 @@
+"""Maximum likelihood for a family of which only the formula is known."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from mlegui.core.charts import chart_for
+from mlegui.core.climb import Peaks, climb, newton_step
+from mlegui.core.family import Family, Obstacles
+from mlegui.core.likelihood import Likelihood
+from mlegui.core.model import Model
+from mlegui.core.samples import Samples
+from mlegui.core.types import Array, Indices, Mask, Theta, Values
+from mlegui.families.typed import scouting
+from mlegui.families.typed.checks import Probes
+from mlegui.families.typed.identifying import Effects
+from mlegui.families.typed.ridges import MAX_WORK, Ridges, slack
+from mlegui.families.typed.shape import Shape
+from mlegui.formula.syntax import names_in
+
+_POOLED = 256  # values that stand in for a large sample, or a whole batch, while scouting
+_RIVAL = 4.0  # how far below the best peak a point can be, and still be climbed from
+
+
+class _Outcome(NamedTuple):
+    """Of the search of a lone sample."""
+
+    peaks: Array  # a column for each, the highest first
+    start: Array
+    failure: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Fitter:
+    """Gives a family its `solve`, `starts`, `more_starts`, `obstacles` and `remark`."""
+
+    family: Family
+    shape: Shape
+    probes: Probes
+    _outcomes: "WeakKeyDictionary[Samples, dict[Model, _Outcome]]" = field(
+        default_factory=WeakKeyDictionary
+    )
+    _confusions: dict[tuple[int, ...], str | None] = field(default_factory=dict)
+
+    def confusion(self, free: tuple[int, ...]) -> str | None:
+        if free not in self._confusions:
+            self._confusions[free] = self._effects.confusion(free)
+        return self._confusions[free]
+
+    def obstacles(self, x: Samples, *known: Values | None) -> Obstacles:
+        model = Model(self.family, known)
+        if why := self.confusion(model.free):
+            yield True, why
+        elif model.free and self._lone(x, model) and (why := self._outcome(x, model).failure):
+            yield True, why
+
+    def solve(self, x: Samples, *known: Values | None) -> Theta | None:
+        """None leaves a smooth ℓ of one sample to the core, which follows peaks and finds ties."""
+        model = Model(self.family, known)
+        if self.confusion(model.free):
+            return None
+        if x.count > 1:
+            return self._solve_batch(x, model)
+        if not self._rough(model) and not self.probes.limited:
+            return None
+        outcome = self._outcome(x, _without_arrays(model))
+        if self._lone(x, model):
+            return None if outcome.failure else outcome.peaks[:, 0]
+        start = model.complete(outcome.start)
+        return _found(self._search(Likelihood(self.family, x), model, start))
+
+    def starts(self, x: Samples, *known: Values | None) -> list[Theta]:
+        model = Model(self.family, known)
+        if x.count > 1 or self._rough(model):
+            return []
+        outcome = self._outcome(x, _without_arrays(model))
+        peaks = outcome.peaks if outcome.peaks.size else outcome.start[:, None]
+        return list((peaks if self._lone(x, model) else model.inside(peaks)).T)
+
+    def more_starts(self, x: Samples, *known: Values | None) -> list[Theta]:
+        """For held values so far from the fit that no climb from it arrives."""
+        model = Model(self.family, known)
+        if x.count > 1 or self._rough(model):
+            return []
+        theta = model.complete(self._usual)
+        rows = np.zeros(theta.shape[1], dtype=np.intp)
+        return [scouting.sweep(self._pooled(x), theta, self._choices(x, model), rows)]
+
+    def remark(self, x: Samples, *known: Values | None) -> str | None:
+        model = Model(self.family, known)
+        outcome, likelihood = self._outcome(x, model), Likelihood(self.family, x)
+        theta, width = outcome.peaks[:, :1], float(scouting.spread(x)[0])
+        top = likelihood(theta)
+        for i in self._rough(model):
+            beside = model.moved(theta[:, 0], {i: theta[i] + np.array([-1e-5, 1e-5]) * width / x.n})
+            far = model.moved(theta[:, 0], {i: theta[i] + np.array([-1e-3, 1e-3]) * width / x.n})
+            if (np.abs(likelihood(np.c_[beside, far]) - top) <= slack(top) / 100).all():
+                return (
+                    f"ℓ has a flat top: a whole interval of {self.family.names[i]} is equally "
+                    "likely. The middle is shown."
+                )
+        for i, step in self._drift(likelihood, model, theta, np.zeros(1, np.intp)).items():
+            if step[0]:
+                return (
+                    f"{self._heading(i, step[0])}, which is outside its range: that limit is shown."
+                )
+        return None
+
+    def near(self, x: Samples, model: Model) -> Array:
+        """For each sample a θ that suits it: its fit or, if it has none, where the search began."""
+        if x.count == 1:
+            return model.complete(self._outcome(x, _without_arrays(model)).start)
+        centre = model.complete(self._centre(self._pooled(x), _without_arrays(model)), x.count)
+        if len(self._rough(model)) > 1:
+            return centre
+        peaks = self._search(Likelihood(self.family, x), model, centre, polish=False)
+        return np.where(peaks.value > -np.inf, peaks.theta, centre)
+
+    @cached_property
+    def _usual(self) -> Array:
+        return np.array([parameter.default for parameter in self.family.parameters])
+
+    @cached_property
+    def _effects(self) -> Effects:
+        return Effects(self.family, self.shape, self.probes.theta[:, :3])
+
+    @cached_property
+    def _peaky(self) -> frozenset[int]:
+        """The parameters in which the log-density is concave on neither their own scale nor its
+        log: ℓ can have several peaks in these.
+        """
+        family, theta = self.family, self.probes.theta[:, :3]
+        x = family.value_at(np.linspace(0.001, 0.999, 25)[:, None], theta)
+        steps, peaky = np.linspace(-1.5, 1.5, 13)[:, None, None], set()
+        for i, parameter in enumerate(family.parameters):
+            domain, bends = parameter.domain, []
+            warped = domain.from_line(domain.to_line(theta[i]) + steps)
+            for values in (warped, np.linspace(warped[0], warped[-1], len(steps))):
+                logs = family.log_pdf(x, [*theta[:i], values, *theta[i + 1 :]])
+                bend = np.diff(np.where(np.isfinite(logs), logs, np.nan), 2, axis=0)
+                bends.append((bend > 1e-9).any())
+            if all(bends) or parameter.name in family.jumps:
+                peaky.add(i)
+        return frozenset(peaky)
+
+    @cached_property
+    def _cliffs(self) -> frozenset[str]:
+        """The parameters that move an end at which the density need not vanish.
+
+        Where it always does, ℓ falls away smoothly as that end nears the data.
+        """
+        bounds, theta = self.family.bounds, self.probes.theta
+        if bounds.integer or not bounds.parameters:
+            return bounds.parameters
+        middle, found = self.family.value_at(0.5, theta), set[str]()
+        for tree, end in zip((bounds.low, bounds.high), self.shape.ends(theta), strict=True):
+            nearer, near = self.shape.log(end + (middle - end) * np.array([[1e-9], [1e-6]]), theta)
+            found |= set() if (nearer <= near - 1).all() else names_in(tree)
+        return frozenset(found)
+
+    def _rough(self, model: Model) -> tuple[int, ...]:
+        """The free parameters with no slope. The ends of the support are the quickest: last."""
+        names, kinks = self.family.names, self.shape.kinks
+        rough = (i for i in model.free if i in model.integers or names[i] in kinks | self._cliffs)
+        return tuple(sorted(rough, key=lambda i: names[i] not in kinks))
+
+    def _lone(self, x: Samples, model: Model) -> bool:
+        return x.count == 1 and not any(map(np.ndim, model.known))
+
+    def _choices(self, x: Samples, model: Model) -> dict[int, Array]:
+        return {i: scouting.likely(self.family.parameters[i].domain, x) for i in model.free}
+
+    def _pooled(self, x: Samples) -> Likelihood:
+        if x.count > 1:
+            ends = (x.values.min(), x.values.max()) if self.family.bounds.parameters else ()
+            x = Samples(np.append(x.values[: max(1, 16 * _POOLED // x.n)], ends))
+        return Likelihood(self.family, Samples(scouting.ranked(x, _POOLED)[:, 0]))
+
+    def _scout(self, x: Samples, model: Model) -> Array:
+        """Starts for a lone sample: more where there is more room to get lost."""
+        likelihood = self._pooled(x)
+        choices, usual = self._choices(likelihood.samples, model), model.complete(self._usual)
+        many = len(model.free) > 2 and not self._rough(model)
+        spread = scouting.scattered(likelihood, usual, choices, 16 if many else 2)
+        theta = np.c_[usual, spread[:, :6]]
+        theta = scouting.sweep(likelihood, theta, choices, np.zeros(theta.shape[1], np.intp))
+        theta = np.unique(np.c_[theta, spread] if many else theta, axis=1)
+        return theta[:, np.argsort(-likelihood(theta), kind="stable")]
+
+    def _outcome(self, x: Samples, model: Model) -> _Outcome:
+        outcomes = self._outcomes.setdefault(x, {})
+        if model not in outcomes:
+            outcomes[model] = self._search_lone(x, model)
+        return outcomes[model]
+
+    def _search_lone(self, x: Samples, model: Model) -> _Outcome:
+        likelihood, starts = Likelihood(self.family, x), self._scout(x, model)
+        if self._rough(model):
+            theta, value = self._search(likelihood, model, starts[:, :1])
+        else:
+            theta, value = self._search(likelihood.sketch, model, starts, polish=False)
+            best = value.argmax(keepdims=True)
+            others = self._rivals(
+                likelihood.sketch, model, Peaks(theta[:, best], value[best]), 0 * best
+            )
+            theta, value = np.c_[theta, others.theta[..., 0]], np.r_[value, others.value[:, 0]]
+        rows = np.zeros(len(value), np.intp)
+        drift = self._drift(likelihood, model, theta, rows)
+        kept = np.flatnonzero((value > -np.inf) & ~self._endless(drift, len(rows)))
+        if len(kept) > 1 and len(model.free) > 2:
+            plain = ~self._spiked(likelihood.samples, theta[:, kept])
+            kept = kept[plain] if plain.any() else kept
+        if len(kept):
+            theta = model.relabelled(theta)
+            kept = kept[np.argsort(-np.round(value[kept], 8), kind="stable")]
+            kept = kept[value[kept] > value[kept[0]] - _RIVAL]
+            _, first = np.unique(theta[:, kept].astype(np.float32), axis=1, return_index=True)
+            peaks = theta[:, kept[np.sort(first)[:4]]]
+            return _Outcome(peaks, model.inside(peaks[:, :1])[:, 0], None)
+        levels = likelihood(theta)
+        if levels.max() == -np.inf:
+            why = "no values of the parameters were found that allow all these observations"
+        elif ways := [(i, step) for i, row in drift.items() if (step := row[levels.argmax()])]:
+            why = f"{self._heading(*max(ways, key=lambda way: abs(way[1])))}, and has no peak"
+        else:
+            why = "ℓ has no peak inside the parameters' ranges. It keeps rising, or is level"
+        return _Outcome(theta[:, :0], starts[:, 0], why)
+
+    def _spiked(self, x: Samples, theta: Array) -> Mask:
+        """A mixture's ℓ has tall, spurious peaks where a component sits on two or three values."""
+        logs = self.shape.log(scouting.ranked(x, 2000), theta)
+        return (logs > logs.max(axis=0) - 1.5).sum(axis=0) < 5
+
+    def _solve_batch(self, x: Samples, model: Model) -> Array:
+        """The samples of a batch are alike, so each begins at the fit of them all together."""
+        likelihood, pooled = Likelihood(self.family, x), self._pooled(x)
+        start = model.complete(self._centre(pooled, _without_arrays(model)), x.count)
+        rows = np.arange(x.count)
+        peaks = self._search(likelihood, model, start)
+        if len(lost := np.flatnonzero(peaks.value == -np.inf)) and not self._rough(model):
+            choices = self._choices(Samples(x.values[lost]), model)
+            again = scouting.sweep(likelihood, start[:, lost], choices, lost)
+            peaks.theta[:, lost], peaks.value[lost] = climb(likelihood, model, again, lost)
+        moved = np.zeros(x.count, dtype=bool)
+        for i in self._smooth(model).free:
+            domain = self.family.parameters[i].domain
+            gone = np.abs(domain.to_line(peaks.theta[i]) - domain.to_line(start[i]))
+            moved |= gone > (3 * np.abs(start[i]) if domain.unbounded else 4)
+        drift = self._drift(likelihood, model, peaks.theta[:, moved], rows[moved])
+        peaks.value[rows[moved][self._endless(drift, int(moved.sum()))]] = -np.inf
+        return model.relabelled(_found(peaks))
+
+    def _centre(self, pooled: Likelihood, model: Model) -> Array:
+        if len(model.free) > 2 and not self._rough(model):
+            return self._outcome(pooled.samples, model).start
+        choices, row = self._choices(pooled.samples, model), np.zeros(1, np.intp)
+        theta = scouting.sweep(pooled, model.complete(self._usual), choices, row)
+        peak = climb(pooled, self._smooth(model), theta, row)
+        if peak.value[0] == -np.inf:
+            return self._scout(pooled.samples, model)[:, 0]
+        near = self._drift(pooled, model, peak.theta, row).values()
+        return (theta if any(step[0] for step in near) else model.inside(peak.theta))[:, 0]
+
+    def _smooth(self, model: Model) -> Model:
+        return model.holding(dict.fromkeys(self._rough(model), np.nan))
+
+    def _search(
+        self, likelihood: Likelihood, model: Model, start: Array, polish: bool = True
+    ) -> Peaks:
+        rows, rough = np.arange(start.shape[1]), self._rough(model)
+        work = MAX_WORK * (1 + len(rows) / 100)
+        ridges = Ridges(self.shape, likelihood, self._smooth(model), self._peaky, work)
+        peaks = ridges.best(start.copy(), rows, rough)
+        if polish and not rough and self._peaky & set(model.free):
+            others = self._rivals(likelihood, model, peaks, rows)
+            theta = np.concatenate([peaks.theta[:, None], others.theta], axis=1)
+            peaks = scouting.highest(Peaks(theta, np.r_[[peaks.value + 1e-9], others.value]))
+        # Where the parameters limit each other, the peak can lie against that limit.
+        lost = np.flatnonzero(peaks.value == -np.inf)
+        if self.probes.limited and ridges.smooth.free and len(model.free) <= 2 and len(lost):
+            ridges.smooth = model.holding(dict.fromkeys(model.free, np.nan))
+            peaks.theta[:, lost], peaks.value[lost] = ridges.best(start[:, lost], lost, model.free)
+        return peaks
+
+    def _rivals(self, likelihood: Likelihood, model: Model, peaks: Peaks, rows: Indices) -> Peaks:
+        """Other peaks, from a scan along each parameter: (parameter, rival, column)."""
+        samples, each = likelihood.samples, np.arange(len(rows))
+        located = frozenset().union(*map(names_in, self.shape.roots))
+        found = [Peaks(np.empty((len(peaks.theta), 0, len(rows))), np.empty((0, len(rows))))]
+        for i in sorted(self._peaky & set(model.free)):
+            parameter, lone = self.family.parameters[i], len(rows) == 1
+            if parameter.name in located and parameter.domain.unbounded and not lone:
+                values = scouting.ranked(samples, 14)[slice(1, -1) if samples.n > 14 else ...]
+            elif lone or len(model.free) <= 2:
+                values = scouting.likely(parameter.domain, samples, 200 if lone else 5)
+            else:
+                continue
+            values = np.broadcast_to(values, (len(values), len(rows)))
+            values = np.sort(np.concatenate([values, peaks.theta[i][None]]), axis=0)
+            tried = scouting.trials(peaks.theta, i, values[~np.isnan(values).all(axis=1)])
+            levels = scouting.heights(likelihood, tried, rows)
+            tops = scouting.local_tops(levels) & (tried[i] != peaks.theta[i])
+            levels = np.where(tops & (levels > peaks.value - _RIVAL), levels, -np.inf)
+            order = np.argsort(-levels, axis=0, kind="stable")[:3]
+            theta, value = tried[:, order, each], levels[order, each]
+            k, j = np.nonzero(value > -np.inf)
+            if len(k):
+                start = model.inside(np.ascontiguousarray(theta[:, k, j]))
+                theta[:, k, j], value[k, j] = climb(likelihood, model, start, rows[j])
+                found.append(Peaks(theta, value))
+        thetas, levels_found = zip(*found, strict=True)
+        return Peaks(np.concatenate(thetas, axis=1), np.concatenate(levels_found))
+
+    def _drift(
+        self, likelihood: Likelihood, model: Model, theta: Array, rows: Indices
+    ) -> dict[int, Array]:
+        """Newton's next step in each smooth parameter where it is still long, and otherwise 0."""
+        smooth = self._smooth(model)
+        if not smooth.free or not len(rows):
+            return {}
+        local = chart_for(smooth).pull(theta, likelihood.local(theta, smooth.free, rows))
+        steps, concave = newton_step(local.gradient, local.hessian)
+        drift = {}
+        for i, step, slope in zip(smooth.free, steps, local.gradient, strict=True):
+            domain = self.family.parameters[i].domain
+            long = np.abs(step) > (0.01 * np.abs(theta[i]) if domain.unbounded else 0.05)
+            long &= np.abs(step * slope) > 1e-13
+            drift[i] = np.where(long, np.where(concave, step, np.sign(slope)), 0)
+        return drift
+
+    def _endless(self, drift: dict[int, Array], count: int) -> Mask:
+        endless = np.zeros(count, dtype=bool)
+        for i, step in drift.items():
+            domain = self.family.parameters[i].domain
+            endless |= (step != 0) & np.isinf(np.where(step > 0, domain.high, domain.low))
+        return endless
+
+    def _heading(self, index: int, step: float) -> str:
+        parameter = self.family.parameters[index]
+        end = f"{parameter.domain.high if step > 0 else parameter.domain.low:g}"
+        return f"ℓ keeps rising as {parameter.name} → {end.replace('inf', '∞').replace('-', '−')}"
+
+
+def _without_arrays(model: Model) -> Model:
+    """Values that a profile holds are set free again."""
+    return Model(model.family, tuple(None if np.ndim(value) else value for value in model.known))
+
+
+def _found(peaks: Peaks) -> Array:
+    return np.where(peaks.value > -np.inf, peaks.theta, np.nan)

@@ -1,0 +1,85 @@
+"""Places to search from, in the data's own units."""
+
+import numpy as np
+
+from mlegui.core.climb import Peaks
+from mlegui.core.domains import Domain
+from mlegui.core.likelihood import Likelihood
+from mlegui.core.samples import Samples
+from mlegui.core.types import Array, Indices, Values
+
+_PLAIN = np.array([-6.0, -4, -2.5, -1.5, -0.7, 0, 0.7, 1.5, 2.5, 4, 6])[:, None]
+
+
+def spread(samples: Samples) -> Array:
+    """A length in the data's units, even if all the values are equal."""
+    return np.where(samples.width > 0, samples.width, np.abs(samples.max) + (samples.max == 0))
+
+
+def ranked(samples: Samples, count: int) -> Array:
+    """Evenly spaced order statistics, with a column for each sample."""
+    return samples.sorted[:, np.linspace(0, samples.n - 1, min(count, samples.n)).astype(int)].T
+
+
+def likely(domain: Domain, samples: Samples, ranks: int = 9) -> Array:
+    """Values that a location, a scale, a rate or a shape might take; nan where it cannot."""
+    width, middle = spread(samples), np.abs(samples.median)
+    sizes = np.array([width, width / 4, middle, middle / width])
+    plain = np.exp(_PLAIN) + np.zeros(samples.count)
+    sizes = np.concatenate([sizes, sizes**2, 1 / sizes, sizes**-2, plain])
+    low, high = samples.min, samples.max
+    places = [low - width, low / 2 + high / 2, high + width, low / 2, 2 * high, np.log(middle)]
+    parts = [ranked(samples, ranks), np.array(places)]
+    if domain.unbounded:
+        parts += [sizes, -sizes]
+    else:
+        parts += [domain.low + sizes] * bool(domain.low > -np.inf)
+        parts += [domain.high - sizes] * bool(domain.high < np.inf)
+        parts.append(domain.from_line(np.log(plain)))
+    values = np.round(np.concatenate(parts)) if domain.integer else np.concatenate(parts)
+    inside = (domain.low < values) & (values < domain.high)
+    return np.where(domain.contains(values) if domain.integer else inside, values, np.nan)
+
+
+def trials(theta: Array, index: int, values: Array) -> Array:
+    """Each column of θ with each row of `values` in one place: (parameter, value, column)."""
+    tried = np.repeat(theta[:, None], len(values), axis=1)
+    tried[index] = values
+    return tried
+
+
+def heights(likelihood: Likelihood, tried: Array, rows: Indices) -> Array:
+    return likelihood(tried.reshape(len(tried), -1), np.tile(rows, tried.shape[1])).reshape(
+        tried.shape[1:]
+    )
+
+
+def highest(peaks: Peaks) -> Peaks:
+    """Of θ with shape (parameter, rival, column), the best rival of each column."""
+    best, each = peaks.value.argmax(axis=0), np.arange(peaks.value.shape[1])
+    return Peaks(peaks.theta[:, best, each], peaks.value[best, each])
+
+
+def sweep(likelihood: Likelihood, theta: Array, choices: dict[int, Array], rows: Indices) -> Array:
+    """Move each parameter in turn to the best of its choices, twice over."""
+    for _ in range(min(len(choices), 2)):
+        for i, values in choices.items():
+            wide = np.broadcast_to(values, (len(values), theta.shape[1]))
+            tried = trials(theta, i, np.concatenate([theta[i][None], wide]))
+            theta = highest(Peaks(tried, heights(likelihood, tried, rows))).theta
+    return theta
+
+
+def scattered(likelihood: Likelihood, usual: Array, choices: dict[int, Array], count: int) -> Array:
+    """For a lone sample: the most likely of many combinations of the choices."""
+    generator = np.random.default_rng(0)
+    theta = np.repeat(usual, 40 * len(choices) ** 2, axis=1)
+    for i, values in choices.items():
+        theta[i] = generator.choice(np.r_[values[~np.isnan(values)], usual[i]], theta.shape[1])
+    return theta[:, np.argsort(-likelihood(theta), kind="stable")[:count]]
+
+
+def local_tops(values: Array, slack: Values = 0.0) -> Values:
+    """Which entries of each column are finite, and as high as those on both sides."""
+    padded = np.pad(values, ((1, 1), (0, 0)), constant_values=-np.inf)
+    return (values + slack >= np.maximum(padded[:-2], padded[2:])) & (values > -np.inf)

@@ -1,0 +1,1 @@
+"""Figures, tables and numbers, out of the window. Imported when first needed."""

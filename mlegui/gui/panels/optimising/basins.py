@@ -1,0 +1,101 @@
+"""The basin map: each start, coloured by where the optimiser ends from it."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mlegui.core.fates import Fate
+from mlegui.core.optimisers import OPTIMISERS
+from mlegui.gui import theme
+from mlegui.gui.panels.optimising import grounds
+from mlegui.gui.panels.optimising.race import GroundPanel
+from mlegui.gui.plotting.figures import EVERYWHERE, Mosaic
+from mlegui.gui.plotting.marks import Line, Mark, Region
+from mlegui.gui.plotting.picture import Entry, Picture
+from mlegui.gui.store import Store
+from mlegui.study import wording
+from mlegui.study.landscape import Landscape
+from mlegui.study.optimising.basins import Basins, basins, unplaced
+from mlegui.study.optimising.race import Race, lone_heat, race
+from mlegui.study.requests import Request, ask
+from mlegui.study.scene import Scene
+
+_ABOUT = (
+    "Each start is coloured by how the optimiser ends from there: the deeper the colour, the "
+    "fewer the steps. Drag the start to see any one path. Where it is white, L = 0."
+)
+_COLOURS = {
+    Fate.PEAK: theme.ACCENT,
+    Fate.SWAPPED: "#0f7f8c",
+    Fate.LEVEL: "#8c564b",
+    Fate.RAN_AWAY: "#d55e00",
+    Fate.LEFT_DOMAIN: "#c2578f",
+    Fate.IMPOSSIBLE: "#b23a48",
+    Fate.COLLAPSED: "#e6b800",
+    Fate.OSCILLATING: "#8e3fb0",
+    Fate.NO_STEP: "#3c4856",
+    Fate.STUCK: "#6a51a3",
+    Fate.UNFINISHED: theme.FAINT.colour,
+}
+_LOCAL_MAXIMA = ("#2e9e4f", "#e6b800", "#6b7a1f", "#0f7f8c")
+_STRENGTHS = np.linspace(0.55, 0.2, 9)
+
+
+def _colours(found: Basins) -> list[str]:
+    spare = iter(_LOCAL_MAXIMA)
+    return [_COLOURS.get(ending.fate) or next(spare) for ending in found.endings]
+
+
+@functools.lru_cache(maxsize=2)
+def _mosaic(found: Basins) -> Mosaic:
+    palette = [
+        [theme.tint(c, s).rgb() for s in _STRENGTHS] for c in (*_colours(found), theme.PAPER)
+    ]
+    arrives = np.array([ending.fate.outcome == "converged" for ending in found.endings] + [False])
+    shades = np.clip(2 * np.log2(np.maximum(found.steps, 2) / 2), 0, len(_STRENGTHS) - 1).astype(
+        int
+    )
+    colours = np.array(palette, dtype=np.uint32)[
+        found.cells, np.where(arrives[found.cells], shades, 4)
+    ]
+    up = found.ranges[1] if len(found.ranges) > 1 else EVERYWHERE
+    return Mosaic(found.ranges[0], up, np.ascontiguousarray(colours[::-1]))
+
+
+class BasinPanel(GroundPanel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "Where each start ends", _ABOUT)
+
+    def requests(self, scene: Scene) -> Sequence[Request]:
+        heat = lone_heat(scene)
+        return ask(race, heat), self.ground_request(scene), ask(basins, unplaced(heat))
+
+    def draw(self, scene: Scene, run: Race, land: Landscape, found: Basins) -> Picture:
+        ground = grounds.Country(land, run.course)
+        ends = np.repeat(run.start[None], 2, axis=0)
+        ends[:, list(scene.axes)] = np.transpose(found.ranges)
+        frame = list(ground.axes(*ends))
+        for k, span in enumerate(found.ranges):
+            frame[k] = replace(frame[k], range=span, padding=(0, 0))
+        marks: list[Mark] = [_mosaic(found)]
+        if ground.flat:
+            marks += [Region(*band, None, theme.Ink(theme.PAPER, 1.0)) for band in land.log_bands]
+        else:
+            marks.append(Line(land.section.grid[0], land.section.height + land.loglik, theme.CURVE))
+        marks += [*grounds.trails(ground, run.paths), *ground.landmarks()]
+        marks.append(grounds.start_spot(ground, run))
+        key = [
+            Entry(
+                f"{ending.label} ({wording.number(max(round(100 * ending.share, 1), 0.1))}%)",
+                theme.Ink(theme.tint(colour, 0.6).name(), shape=theme.Shape.SQUARE),
+                "The share of the starts in the plot from which it ends so.",
+            )
+            for ending, colour in zip(found.endings, _colours(found), strict=True)
+        ]
+        name, path = run.lone
+        key.append(
+            Entry(f"this start: {path.verdict}", theme.OPTIMISERS[name], OPTIMISERS[name].rule)
+        )
+        return Picture(frame[0], frame[1], marks, key, self.titled(scene))

@@ -1,0 +1,1 @@
+"""Tables, data and simulated estimates, as text for other programs."""

@@ -1,0 +1,1 @@
+"""The sampling laboratory: what estimators and intervals do over many samples."""

@@ -1,0 +1,1 @@
+"""Watching the optimisers: races, single steps, basins, mixtures and convexity."""

@@ -29,6 +29,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 _Mode, _Metric = QPaintEngine.PolygonDrawMode, QPaintDevice.PaintDeviceMetric
+_NO_BRUSH = Qt.BrushStyle.NoBrush
 _SEAM = 0.5  # pixels by which a picture's cells overlap, or viewers show hairlines between them
 
 
@@ -73,7 +74,7 @@ class Recorder(QPaintDevice):
         """The widget alone, without its children."""
         self._engine.corner, self._engine.frame = QPointF(corner), QRectF(clip)
         part = QRegion(clip.translated(-corner))
-        widget.render(self, part.boundingRect().topLeft(), part, QWidget.RenderFlag(0))
+        QWidget.render(widget, self, part.boundingRect().topLeft(), part, QWidget.RenderFlag(0))
 
     def paintEngine(self) -> QPaintEngine:
         return self._engine
@@ -148,15 +149,15 @@ class _Engine(QPaintEngine):
     def _draw(self, path: QPainterPath, filled: bool) -> None:
         painter, transform = self.painter(), self._transform
         path, brush, pen = transform.map(path), painter.brush(), QPen(painter.pen())
-        filled &= brush.style() != Qt.BrushStyle.NoBrush
-        if stroked := pen.style() != Qt.PenStyle.NoPen:
+        filled &= brush.style() != _NO_BRUSH
+        if stroked := pen.style() != Qt.PenStyle.NoPen and pen.brush().style() != _NO_BRUSH:
             scale = 1 if pen.isCosmetic() else abs(transform.determinant()) ** 0.5
             pen.setWidthF(scale * pen.widthF() or 1)
             pen.setCosmetic(False)
             pen.setColor(self._faded(pen.color()))
             if not painter.testRenderHint(QPainter.RenderHint.Antialiasing):
                 path.translate(0.5, 0.5)  # such lines run through the middle of pixels
-        if filled or stroked:
+        if filled or (stroked and path.length() > 1e-3):  # Qt writes a bare point as faulty PDF
             self._add(
                 path, self._faded(brush.color()) if filled else None, pen if stroked else None
             )

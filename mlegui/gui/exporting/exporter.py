@@ -198,7 +198,7 @@ class _Task(QProgressDialog):
         self.share = 0.0  # set by the job, on its own thread
         self._ended = ended
         self.background, self.clock = Background(self), QTimer(self, interval=_POLL_MS)
-        self.background.busy.connect(lambda busy: busy or self.end())
+        self.background.busy.connect(lambda busy: None if busy else self.end())
         self.canceled.connect(self.end)
         self.clock.timeout.connect(self._follow)
         self.clock.start()
@@ -220,10 +220,7 @@ class _Task(QProgressDialog):
 def _grid(table: Table) -> Grid:
     """Where a cell is muted or a warning, its tooltip says why."""
     headings, *rows = (
-        [
-            Entry(c.text.strip(), c.span, c.tip * (c.colour in (theme.MUTED, theme.WARNING)))
-            for c in cells
-        ]
+        [Entry(c.text, c.span, c.tip * (c.colour in (theme.MUTED, theme.WARNING))) for c in cells]
         for cells in table.cells()
     )
     return Grid.of([heading.text for heading in headings], rows)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mlegui.errors import Refusal
@@ -64,8 +64,14 @@ def render(
 def _start_qt() -> None:
     if QApplication.instance() is None:
         os.environ.pop("QT_QPA_PLATFORMTHEME", None)  # GTK's would open the display
+        qInstallMessageHandler(_report)
         # Windows is never without a desktop, and has no fonts on the offscreen platform.
         QApplication(["mlegui", "-platform", "windows" if sys.platform == "win32" else "offscreen"])
+
+
+def _report(kind: object, context: object, message: str) -> None:
+    if not message.startswith("This plugin does not support"):  # what only a real window needs
+        print(message, file=sys.stderr)
 
 
 class _Studio:
@@ -143,7 +149,7 @@ def _crowded(parts: list[QWidget], size: QSize) -> bool:
 
 
 def _titles(panel: Panel) -> list[str]:
-    return [panel.title, *filter(None, [panel.picture and panel.picture.title])]
+    return [panel.title, (panel.picture.title if panel.picture else "") or panel.title]
 
 
 def _named(panels: list[Panel], wanted: str) -> list[Panel]:

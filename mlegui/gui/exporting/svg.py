@@ -1,4 +1,4 @@
-"""A Drawing as SVG: paths and rectangular clips, which every viewer draws alike."""
+"""A Drawing as SVG: only paths and rectangular clips."""
 
 import html
 import itertools
@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainterPath
 
 from mlegui.gui.exporting.drawing import Drawing, Shape
+from mlegui.gui.exporting.trimming import trimmed
 
 _CAPS = {Qt.PenCapStyle.SquareCap: "square", Qt.PenCapStyle.RoundCap: "round"}
 _JOINS = {Qt.PenJoinStyle.BevelJoin: "bevel", Qt.PenJoinStyle.RoundJoin: "round"}
@@ -34,7 +35,8 @@ def _lines(drawing: Drawing, scale: float) -> Iterator[str]:
     yield "</defs>"
     for clip, clipped in itertools.groupby(drawing.shapes, lambda shape: shape.clip):
         yield f'<g clip-path="url(#{names[_rectangle(clip)]})">'
-        for style, shapes in itertools.groupby(clipped, _style):
+        pieces = (each for shape in clipped for each in trimmed(shape) if not each.path.isEmpty())
+        for style, shapes in itertools.groupby(pieces, _style):
             yield f"<g {style}>"
             yield from (f'<path d="{_outline(shape.path)}"/>' for shape in shapes)
             yield "</g>"

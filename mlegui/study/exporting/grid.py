@@ -1,6 +1,6 @@
 """A table's text as it is shown, and the numbers in that."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 # As `wording` writes it.
@@ -25,7 +25,7 @@ class Grid(NamedTuple):
     @classmethod
     def of(cls, headings: Sequence[str], rows: Sequence[Sequence[Entry]]) -> "Grid":
         """Without the rows and the last columns that are there only to make room."""
-        rows = [row for row in rows if any(entry.text for entry in row)]
+        rows = list(_named(row for row in rows if any(entry.text for entry in row)))
         width = len(headings)
         while width > 1 and not (headings[width - 1] or any(row[width - 1].text for row in rows)):
             width -= 1
@@ -39,3 +39,14 @@ class Grid(NamedTuple):
                 for row in rows
             ],
         )
+
+
+def _named(rows: Iterable[Sequence[Entry]]) -> Iterator[Sequence[Entry]]:
+    """An indented name belongs to the one above, which a sorted table would not show."""
+    above = ""
+    for first, *rest in rows:
+        if above and first.text.startswith(" "):
+            yield [Entry(f"{above}, {first.text.strip()}", first.span), *rest]
+        else:
+            above = first.text
+            yield [first, *rest]

@@ -16,14 +16,15 @@ def text(grid: Grid) -> str:
         "r" if k and any(re.match(NUMBER, row[k].text) for row in grid.rows) else "l"
         for k in range(len(grid.headings))
     )
-    under = [
-        rf"\multicolumn{{{len(alignment)}}}{{p{{0.9\linewidth}}}}"
-        rf"{{\footnotesize ({number}) {escaped(note)}}} \\"
-        for note, number in notes.items()
-    ]
-    heading = _row([*map(Entry, grid.headings)], notes)
-    lines = (r"\hline", heading, r"\hline", *body, r"\hline", *under)
-    return "\n".join((rf"\begin{{tabular}}{{{alignment}}}", *lines, "\\end{tabular}\n"))
+    lines = (
+        r"\begingroup\renewcommand{\arraystretch}{1.25}",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        *(r"\hline", _row([*map(Entry, grid.headings)], notes), r"\hline", *body, r"\hline"),
+        r"\end{tabular}",
+        *(rf"\par\noindent{{\footnotesize ({k}) {escaped(note)}}}" for note, k in notes.items()),
+        "\\par\\endgroup\n",
+    )
+    return "\n".join(lines)
 
 
 def _row(entries: Sequence[Entry], notes: dict[str, int]) -> str:

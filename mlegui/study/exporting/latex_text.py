@@ -21,7 +21,7 @@ _TEXT = {
     ),
 }
 _MATHS = {
-    **{each: each for each in "<>|*"},
+    **_pairs("<>|*", "< > | {*}"),
     **_pairs(
         "αβγδεζηθικλμµνξοπρστυφχψωϕϑ",
         r"""\alpha \beta \gamma \delta \varepsilon \zeta \eta \theta \iota \kappa \lambda \mu \mu
@@ -49,10 +49,11 @@ def escaped(text: str) -> str:
         else:
             pieces += itertools.starmap(_symbol, _CLUSTERS.findall(part))
     runs = itertools.groupby(pieces, lambda piece: piece[0])
-    return "".join(
+    joined = "".join(
         ("${}$" if maths else "{}").format((" " * maths).join(latex for _, latex in run))
         for maths, run in runs
     )
+    return joined.replace(r"\theta {*}", r"\theta^*")
 
 
 def _number(text: str) -> str:
@@ -75,7 +76,8 @@ def _symbol(character: str, accents: str) -> tuple[bool, str]:
         kind, plain = unicodedata.decomposition(character), unicodedata.normalize("NFKC", character)
         if kind.startswith(("<sub>", "<super>")) and (plain.isascii() or plain in _MATHS):
             return True, f"{{}}{'_' if 'sub' in kind else '^'}{{{_MATHS.get(plain, plain)}}}"
-    base, *marks = unicodedata.normalize("NFD", character + accents)
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _TEXT_ACCENTS:
-        return False, f"{_TEXT_ACCENTS[marks[0]]}{{{base}}}"
+    parts = unicodedata.normalize("NFD", character + accents)
+    base, mark = parts[0], parts[1:]
+    if base.isascii() and base.isalpha() and mark in _TEXT_ACCENTS:
+        return False, f"{_TEXT_ACCENTS[mark]}{{{base}}}"
     return False, "".join(f"{{[U+{ord(each):04X}]}}" for each in character + accents)

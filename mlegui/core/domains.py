@@ -49,7 +49,7 @@ class Domain:
         """The nearest member."""
         low = self.low if self.closed[0] else np.nextafter(self.low, np.inf)
         high = self.high if self.closed[1] else np.nextafter(self.high, -np.inf)
-        return np.clip(np.round(value) if self.integer else value, low, high)
+        return np.minimum(np.maximum(np.round(value) if self.integer else value, low), high)
 
     @np.errstate(all="ignore")
     def to_line(self, value: Values) -> Values:

@@ -115,6 +115,10 @@ class Family:
     def bounds(self) -> Support:
         return Support.read(self.support, spellings(self.parameters))
 
+    @cached_property
+    def _fixed_support(self) -> Domain | None:
+        return None if self.bounds.parameters else self.bounds.at({})
+
     @property
     def discrete(self) -> bool:
         return self.bounds.integer
@@ -148,7 +152,7 @@ class Family:
         return np.where((scale > 0) & (scale < np.inf), scale, spread)
 
     def support_at(self, theta: Theta) -> Domain:
-        return self.bounds.at(self.named(theta))
+        return self._fixed_support or self.bounds.at(self.named(theta))
 
     @np.errstate(all="ignore")
     def log_pdf(self, x: Array, theta: Theta) -> Array:

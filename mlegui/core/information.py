@@ -1,5 +1,7 @@
 """Fisher information, standard errors and the Cramér–Rao bound. Each is a value or a reason."""
 
+import functools
+
 import numpy as np
 
 from mlegui.core.density import derivative_keys
@@ -61,6 +63,7 @@ def interior(fit: Fit) -> Model:
     return model.holding({i: fit.theta[i] for i in held})
 
 
+@functools.lru_cache(maxsize=2)
 def observed_covariance(fit: Fit) -> Array | Reason:
     """The inverse of ℓ's curvature at its peak, over the free parameters of `interior(fit)`."""
     model = interior(fit)

@@ -1,12 +1,13 @@
 """The log-likelihood ℓ of a batch of samples, with its gradient and Hessian."""
 
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from mlegui.core.density import Keys, Summary, derivative_keys
 from mlegui.core.family import Family
+from mlegui.core.lazy import lazy
 from mlegui.core.pacing import checkpoint
 from mlegui.core.samples import CHUNK, Samples, average
 from mlegui.core.types import Array, Indices, Mask
@@ -44,19 +45,19 @@ class Likelihood:
         self._x = samples.values if table is None else table[0][None]
         self._weights = None if table is None else table[1]
 
-    @cached_property
+    @lazy
     def _summary(self) -> Summary:
         with np.errstate(all="ignore"):
             return self.family.log_density.summarise(self._x, self._weights)
 
-    @cached_property
+    @lazy
     def cost(self) -> int:
         """How many numbers are read for each value of ℓ: few, given sufficient statistics."""
         return max(
             self._x.shape[1] if self._precise else 1, *(part.shape[-1] for part in self._summary)
         )
 
-    @cached_property
+    @lazy
     def sketch(self) -> "Likelihood":
         """A close and cheap stand-in for a lone large sample, to find the way with."""
         if self.samples.count > 1 or self.cost <= 2 * _SKETCH:

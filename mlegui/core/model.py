@@ -142,7 +142,7 @@ class Model:
             if total > 1 + 1e-9 or (len(values) == len(self.known) and total < 1 - 1e-9):
                 raise Refusal(f"The weights must total 1, not {total:.12g}.")
 
-    @property
+    @cached_property
     def widest_support(self) -> Domain:
         """Each end is at its farthest with every free parameter at an end of its own, or at 0."""
         family = self.family

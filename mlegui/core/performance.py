@@ -62,5 +62,8 @@ def status_counts(status: Array) -> tuple[int, int]:
 
 
 def _mean(terms: Array) -> Figure:
-    error = float(terms.std(ddof=1)) / math.sqrt(len(terms))
-    return Figure(float(terms.mean()), error if math.isfinite(error) else None)
+    """Taken about the first term, so that equal terms have no rounding error and no spread."""
+    offsets, count = terms - terms[0], len(terms)
+    mean = offsets.sum() / count
+    error = math.sqrt(np.square(offsets - mean).sum() / (count - 1) / count)
+    return Figure(float(terms[0] + mean), error if math.isfinite(error) else None)

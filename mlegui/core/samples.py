@@ -1,9 +1,8 @@
 """A batch of samples, with the summaries that fits and estimators share."""
 
-from functools import cached_property
-
 import numpy as np
 
+from mlegui.core.lazy import lazy
 from mlegui.core.types import Array, Values
 
 CHUNK = 2**15  # values worked on at once: few enough to stay in the processor's cache
@@ -31,30 +30,30 @@ class Samples:
         self.values = np.atleast_2d(values)
         self.count, self.n = self.values.shape
 
-    @cached_property
+    @lazy
     def sorted(self) -> Array:
         return np.sort(self.values, axis=1)
 
-    @cached_property
+    @lazy
     def min(self) -> Array:
         return self.sorted[:, 0] if "sorted" in vars(self) else self.values.min(axis=1)
 
-    @cached_property
+    @lazy
     def max(self) -> Array:
         return self.sorted[:, -1] if "sorted" in vars(self) else self.values.max(axis=1)
 
-    @cached_property
+    @lazy
     def mean(self) -> Array:
         return average(self.values, None)
 
-    @cached_property
+    @lazy
     def variance(self) -> Array:
         """With divisor n."""
         deviations = self.values - column(self.mean)
         drift = average(deviations, None)  # the rounding error in the mean
         return np.maximum(average(deviations * deviations, None) - drift * drift, 0)
 
-    @cached_property
+    @lazy
     def logs(self) -> "Samples":
         return Samples(np.log(self.values))
 
@@ -62,7 +61,7 @@ class Samples:
     def median(self) -> Array:
         return self.quantile(0.5)
 
-    @cached_property
+    @lazy
     def width(self) -> Array:
         """The interquartile range, or where ties make that 0, the range over n."""
         width = self.quantile(0.75) - self.quantile(0.25)

@@ -13,6 +13,8 @@ FRAMED_FALL = 6.0  # a section's frame holds every θ whose ℓ is within this o
 
 _FRAMED_UNITS = 4.5
 _MOST_STEMS = 400
+_FAR = np.geomspace(_FRAMED_UNITS, 1e5, 90)
+_ALONG_A_CURVE = np.r_[-_FAR, np.linspace(-1, 1, 121) * _FRAMED_UNITS, _FAR]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +51,8 @@ def curve(
     fit: Fit, index: int, frame: Frame, profiled: bool = False, exact: bool = True
 ) -> Section:
     """Dense about the peak, then ever sparser to far beyond any frame."""
-    far = np.geomspace(_FRAMED_UNITS, 1e5, 90)
     [ruler], samples = frame.rulers, fit.likelihood.samples
-    values = [ruler.value(np.r_[-far, np.linspace(-1, 1, 121) * _FRAMED_UNITS, far])]
+    values = [ruler.value(_ALONG_A_CURVE)]
     if ruler.domain.integer:
         values.append(ruler.domain.project(fit.theta[index] + np.arange(-_MOST_STEMS, _MOST_STEMS)))
     elif ruler.domain.unbounded and samples.n <= 100:  # corners and side peaks lie at the data

@@ -1,6 +1,7 @@
 """Text to a checked syntax tree. Nothing here, or downstream, runs text as Python."""
 
 import difflib
+import functools
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -64,7 +65,14 @@ def parse(text: str, names: Mapping[str, str], functions: Mapping[str, int] = FU
     """Read a formula. `names` maps each allowed spelling of a variable to its name."""
     if len(text) > MAX_LENGTH:
         raise FormulaError(f"a formula can have {MAX_LENGTH:,} characters", text, MAX_LENGTH)
-    tree = _Parser(text, names, functions).whole()
+    return _parse(text, tuple(names.items()), tuple(functions.items()))
+
+
+@functools.lru_cache(maxsize=512)  # every frame of a drag reads the same formulas
+def _parse(
+    text: str, names: tuple[tuple[str, str], ...], functions: tuple[tuple[str, int], ...]
+) -> Tree:
+    tree = _Parser(text, dict(names), dict(functions)).whole()
     if max(depth for _, depth in walk(tree)) > 2 * MAX_DEPTH:
         raise FormulaError(f"a formula can chain {2 * MAX_DEPTH} operations", text, 0)
     return tree
@@ -80,6 +88,7 @@ def walk(tree: Tree) -> Iterator[tuple[Tree, int]]:
             stack.extend((argument, depth + 1) for argument in node.arguments)
 
 
+@functools.lru_cache(maxsize=512)
 def names_in(tree: Tree) -> frozenset[str]:
     return frozenset(node.text for node, _ in walk(tree) if isinstance(node, Name))
 
@@ -91,6 +100,12 @@ def functions_in(tree: Tree) -> frozenset[str]:
 def words_in(text: str) -> list[tuple[str, int]]:
     """Each word of a formula, with its place."""
     return [(match[0], match.start()) for match in _TOKEN.finditer(text) if match["word"]]
+
+
+def letters_in(word: str) -> list[str]:
+    """Next to a Greek letter, as in λx or 2πσ, each letter is a factor. Other words stay whole."""
+    greek = any("α" <= letter <= "ω" for letter in word)
+    return list(word) if greek and word.isalpha() and len(word) <= 3 else [word]
 
 
 def respelt(text: str, words: Mapping[str, str]) -> str:
@@ -111,8 +126,10 @@ class _Parser:
         self.depth = 0
         self.tokens = [_Token("end", "", len(text))]
         for match in reversed(list(_TOKEN.finditer(text))):
-            word = match[0] if match[0] in names else _SPELLINGS.get(match[0], match[0])
-            self.tokens.append(_Token(match.lastgroup or "", word, match.start()))
+            parts = [match[0]] if match[0] in names else letters_in(match[0])
+            for k, part in reversed(list(enumerate(parts))):
+                word = part if part in names else _SPELLINGS.get(part, part)
+                self.tokens.append(_Token(match.lastgroup or "", word, match.start() + k))
 
     @property
     def next(self) -> _Token:

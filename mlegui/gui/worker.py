@@ -7,6 +7,7 @@ gives way to everything else.
 
 import logging
 import threading
+import time
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -22,6 +23,7 @@ from mlegui.errors import Refusal
 from mlegui.study.requests import Progress, Request
 
 _KEPT_ANSWERS = 100
+_GRACE = 0.03  # seconds before new work goes on in the background: mid-drag, it is about to lapse
 _log = logging.getLogger(__name__)
 
 
@@ -42,6 +44,7 @@ class _Job:
     def __init__(self, request: Request) -> None:
         self.request, self.steps = request, request.steps()
         self.answer: Answer | None = None
+        self.begun = time.monotonic()
         self.in_background = self.cancelled = self.stopped = False
 
 
@@ -143,6 +146,10 @@ class Worker(QObject):
             return job.cancelled or not (job.stopped or self._hurrying or self._prompt)
         return job.cancelled or not self._painting
 
+    def _is_due(self, job: _Job) -> bool:
+        young = job.in_background and not job.cancelled and time.monotonic() < job.begun + _GRACE
+        return self._may_run(job) and not young
+
     def _pace(self, job: _Job) -> None:
         # A job that is stopped finishes its step: to wait here would block the whole lane.
         if not (self._may_run(job) or job.stopped):
@@ -155,9 +162,10 @@ class Worker(QObject):
         np.seterr(all="ignore")  # infinities are ordinary here, and are dealt with by name
         while True:
             with self._state:
-                self._state.wait_for(lambda: self._closed or any(map(self._may_run, lane)))
-                if (job := next(filter(self._may_run, lane), None)) is None:
-                    return
+                while (job := next(filter(self._is_due, lane), None)) is None:
+                    if self._closed:
+                        return
+                    self._state.wait(_GRACE / 4 if any(map(self._may_run, lane)) else None)
             self._step(job, lane)
 
     def _step(self, job: _Job, lane: deque[_Job]) -> None:

@@ -21,10 +21,7 @@ from mlegui.study.scene import Problem, Repeats, Simulated
 def observations(problem: Problem) -> Array:
     if not isinstance(problem.source, Simulated):
         return problem.source.values
-    values = displayed_sample(problem.model, *problem.source)
-    if not (np.abs(values) < 1e150).all():
-        raise Refusal("With these parameter values, the samples are too large to compute with.")
-    return values
+    return displayed_sample(problem.model, *problem.source)
 
 
 @shared

@@ -12,7 +12,7 @@ from mlegui.core.fit import Fit
 from mlegui.core.histograms import Range
 from mlegui.core.model import Model
 from mlegui.core.scales import Frame, frame_for
-from mlegui.core.sections import Section, curve, heights, surface
+from mlegui.core.sections import FRAMED_FALL, Section, curve, heights, surface
 from mlegui.core.types import Array
 from mlegui.study.fitting import fitted
 from mlegui.study.requests import shared
@@ -23,7 +23,8 @@ FALLS = (32.0, 18.0, 8.0, 4.5, 2.0, 0.5)
 SHARES = (0.01, 0.1, 0.25, 0.5, 0.75, 0.9)  # contours of L, as shares of its peak
 
 _GUESS = (1.6, -0.9)  # where it begins, in standard errors from the fit
-_COARSE, _FINE = 25, 65
+_TRIES = np.array([[1, -1, 1, -1, 0.3, -0.3, 0.1], [1, 1, -1, -1, 0.3, 0.3, 0]])  # times an offset
+_COARSE, _FINE = 25, 53
 _QUICK = 250_000  # terms of ℓ that take about three milliseconds
 _PROFILE_COST = 60  # a refit, in evaluations of ℓ
 
@@ -113,18 +114,19 @@ def off_centre(problem: Problem, span: Range) -> Range:
 def _resolved(
     fit: Fit, frame: Frame, axes: tuple[int, ...], point: Point, offset: tuple[float, float]
 ) -> Array:
-    """Fill in what the user has not set: off to one side of the fit, where L is not 0."""
+    """Fill in what the user has not set: off to one side of the fit, within its frame."""
     model = fit.model
     chosen = {i: v for i, v in enumerate(point) if v is not None and i in model.free}
     if not chosen.keys() >= set(axes):
-        along, across = (
-            np.array([[1, -1, 1, -1, 0.3, -0.3], [1, 1, -1, -1, 0.3, 0.3]]) * np.c_[list(offset)]
-        )
+        along, across = _TRIES * np.array(offset)[:, None]
         options = dict(zip(axes, frame.values(along, across), strict=True))
-        usable = np.isfinite(heights(fit, options, profiled=False, exact=False))
+        height = heights(fit, options, profiled=False, exact=False)
+        usable = np.isfinite(height)
         usable &= np.all([values != fit.theta[i] for i, values in options.items()], axis=0)
         for i, values in options.items():
-            usable &= ~np.isin(values, model.family.parameters[i].domain.edges)
-        placed = {i: values[usable.argmax()] for i, values in options.items()}
+            for edge in model.family.parameters[i].domain.edges:
+                usable &= values != edge
+        best = np.where(usable, np.minimum(height, -FRAMED_FALL), -np.inf).argmax()
+        placed = {i: values[best] for i, values in options.items()}
         chosen = chosen if chosen and model.family.simplex else {**placed, **chosen}
     return model.moved(fit.theta, chosen)[:, 0]

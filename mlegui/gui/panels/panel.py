@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from mlegui.gui import theme
 from mlegui.gui.files import offer_exports
+from mlegui.gui.help import add_terms
 from mlegui.gui.panels.axes_dialog import AxesDialog
 from mlegui.gui.panels.staging import Ghost, with_ghost, without_truth
 from mlegui.gui.plotting.handling import HandledPlot
@@ -77,7 +78,9 @@ class Panel(HandledPlot, Readout):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self._open_menu(QPointF(event.pos()), event.globalPos())
+        chosen = event.reason() == event.Reason.Keyboard and self._chosen_grip()
+        point = chosen[1] if chosen else QPointF(event.pos())
+        self._open_menu(point, self.mapToGlobal(point.toPoint()))
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         super().drawForeground(painter, exposed)
@@ -113,4 +116,5 @@ class Panel(HandledPlot, Readout):
             menu.addAction("Edit the axes…", lambda: AxesDialog(self, store, lock, logs).open())
         menu.addSeparator()
         offer_exports(menu, self)
+        add_terms(menu, self, point.toPoint())
         menu.popup(on_screen)

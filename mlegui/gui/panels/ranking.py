@@ -31,7 +31,6 @@ class Ranking(Table):
         self._found: Comparison | None = None
         self._models: list[Model] = []
         self.cellClicked.connect(self._adopt)
-        self.cellActivated.connect(self._adopt)
         self.setSelectionBehavior(Table.SelectionBehavior.SelectRows)
 
     def requests(self, scene: Scene) -> Sequence[Request]:

@@ -9,8 +9,11 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableWidget, QT
 
 from mlegui.gui import theme
 from mlegui.gui.files import offer_exports
+from mlegui.gui.help import add_terms, place_of
 from mlegui.gui.readout import Readout
 from mlegui.gui.text import tooltip
+
+_CHOOSING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)  # as good as a click
 
 
 class Cell(NamedTuple):
@@ -82,9 +85,13 @@ class Table(QTableWidget, Readout):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         offer_exports(menu, self)
+        add_terms(menu, self, place_of(event, self))
         menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _CHOOSING_KEYS and self.currentRow() >= 0:
+            self.cellClicked.emit(self.currentRow(), self.currentColumn())
+            return
         if not event.matches(QKeySequence.StandardKey.Copy):
             super().keyPressEvent(event)
             return

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
@@ -41,6 +41,25 @@ class HandledPlot(Plot):
     def set_dragging(self, dragging: bool) -> None:
         raise NotImplementedError
 
+    def pick(self, grip: Hashable, index: int) -> None:
+        """A grip has been clicked, or chosen with the keyboard."""
+
+    def handles(self) -> list[tuple[Grip, QPointF]]:
+        """Every point that can be moved, in the order that Space goes through them."""
+        grips = sorted(
+            self.canvas.grips if self.canvas else (), key=lambda g: g[0] != self.default_grip
+        )
+        return [
+            ((name, k), QPointF(x[k], y[k]))
+            for name, x, y in grips
+            for k in np.flatnonzero(x < np.inf).tolist()
+        ]
+
+    def tip_at(self, point: QPoint) -> str:
+        tips = [*self.heading.tips, *(self.canvas.tips if self.canvas else ())]
+        tips.append((self.heading.title_box, self.about))
+        return next((text for box, text in tips if text and box.contains(point)), "")
+
     def grip_at(self, point: QPointF) -> Grip | None:
         if self.canvas is None:
             return None
@@ -60,6 +79,7 @@ class HandledPlot(Plot):
             self._grip = (self.default_grip, 0)
         if self._grip:
             self.set_dragging(True)
+            self.pick(*self._grip)
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
             if jumps:
                 self.mouseMoveEvent(event)
@@ -88,7 +108,10 @@ class HandledPlot(Plot):
         """Space chooses the next grip, and the arrow keys move it."""
         key = Qt.Key(event.key())
         if key == Qt.Key.Key_Space:
-            self._chosen = 0 if self._chosen is None else self._chosen + 1
+            step = -1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+            self._chosen = 0 if self._chosen is None else self._chosen + step
+            if chosen := self._chosen_grip():
+                self.pick(*chosen[0])
         elif key in _ARROWS:
             self._chosen = self._chosen or 0
             self._nudge(*_ARROWS[key])
@@ -102,8 +125,9 @@ class HandledPlot(Plot):
             self.viewport().update()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._chosen = None
-        self.viewport().update()
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._chosen = None
+            self.viewport().update()
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         super().drawForeground(painter, exposed)
@@ -118,21 +142,11 @@ class HandledPlot(Plot):
         if event.type() != QEvent.Type.ToolTip:
             return super().viewportEvent(event)
         assert isinstance(event, QHelpEvent)
-        tips = [*self.heading.tips, *(self.canvas.tips if self.canvas else ())]
-        tips.append((self.heading.title_box, self.about))
-        text = next((text for box, text in tips if text and box.contains(event.pos())), "")
-        QToolTip.showText(event.globalPos(), tooltip(text), self)
+        QToolTip.showText(event.globalPos(), tooltip(self.tip_at(event.pos())), self)
         return True
 
     def _chosen_grip(self) -> tuple[Grip, QPointF] | None:
-        grips = sorted(
-            self.canvas.grips if self.canvas else (), key=lambda g: g[0] != self.default_grip
-        )
-        points = [
-            ((name, k), QPointF(x[k], y[k]))
-            for name, x, y in grips
-            for k in np.flatnonzero(x < np.inf).tolist()
-        ]
+        points = self.handles()
         return points[(self._chosen or 0) % len(points)] if points else None
 
     def _nudge(self, across: int, down: int) -> None:

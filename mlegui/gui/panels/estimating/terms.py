@@ -1,10 +1,9 @@
 """Each observation's part in the likelihood."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtGui import QMouseEvent
 
 from mlegui.core.histograms import hull
 from mlegui.gui import theme
@@ -72,10 +71,8 @@ class StemPanel(DataPanel):
         y = Axis("probability" if discrete else "density", (0, top), (0.03, 0.25), least_tick=0)
         return Picture(value_axis(scene, data.span, discrete), y, marks, key)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(event)
-        if self._grip:
-            self.store.edit(edits.set_options, Estimating, observation=self._grip[1])
+    def pick(self, grip: Hashable, index: int) -> None:
+        self.store.edit(edits.set_options, Estimating, observation=index)
 
 
 def _lowered(number: int) -> str:

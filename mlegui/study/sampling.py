@@ -28,6 +28,7 @@ from mlegui.study.scene import Contest, Problem, Repeats, Simulated
 
 QUICK_N = 5000  # up to here, a first batch is quick enough to wait for
 _CELLS = 800
+_FOR_A_SPAN = 50_000  # estimates
 
 Result = TypeVar("Result")
 
@@ -152,18 +153,16 @@ class Judge:
         self.tails = [tail_index(model, theta, n, each, field.target) for each in field.runners]
 
     def summary(self, found: Sequence[Estimates], total: int) -> Sampling:
-        ordered = [np.sort(values[status != Status.FAILED]) for values, status in found]
-        span = hull([bulk(values, reach=1.5) for values in ordered], self.truth)
-        distributions = (
-            Distribution(
-                performance(estimates, self.truth, tail),
-                _histogram(values, span),
-                Law.of_sample(values),
-                len(values),
-                _examples(estimates.values, span),
-            )
-            for estimates, values, tail in zip(found, ordered, self.tails, strict=True)
-        )
+        heads = (_ordered(Estimates(*(part[:_FOR_A_SPAN] for part in each))) for each in found)
+        span = hull([bulk(head, reach=1.5) for head in heads], self.truth)
+
+        def distribution(estimates: Estimates, tail: float) -> Distribution:
+            figures = performance(estimates, self.truth, tail)
+            examples, ordered = _examples(estimates.values, span), _ordered(estimates)
+            bars, law = _histogram(ordered, span), Law.of_sample(ordered)
+            return Distribution(figures, bars, law, len(ordered), examples)
+
+        distributions = map(distribution, found, self.tails)  # one at a time, to save memory
         done = len(found[0].values) if found else total
         return Sampling(done, total, self.truth, self.bound, span, self.field.placed(distributions))
 
@@ -197,6 +196,12 @@ def theory(problem: Problem, contest: Contest) -> Iterator[Theory | None]:
         width = math.sqrt(judge.bound * problem.n / size)
     epsilon = float(f"{width:.1g}") if 0 < width < math.inf else 0.1
     yield Theory(tuple(map(judge.exact, judge.field.estimators)), epsilon)
+
+
+def _ordered(estimates: Estimates) -> Array:
+    kept = estimates.values[estimates.status != Status.FAILED]
+    kept.sort()
+    return kept
 
 
 def _examples(values: Array, span: Range) -> tuple[Array, Indices]:

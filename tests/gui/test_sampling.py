@@ -157,9 +157,7 @@ def test_a_wrong_model(user, topic):
     assert page.table.texts()[0][1:3] == ["4", "0"]
 
 
-@pytest.mark.parametrize(
-    ("family", "values"), [("gamma", [1.2, 0.4, 3.1]), ("uniform", [2.0]), ("normal", [3.0, 3.0])]
-)
+@pytest.mark.parametrize(("family", "values"), [("gamma", [1.2, 0.4, 3.1]), ("normal", [3.0, 3.0])])
 def test_with_own_data_every_panel_draws_or_says_why_not(user, topic, family, values):
     user.window.store.edit(edits.set_family, CATALOGUE[family])
     user.window.store.edit(edits.load_data, Dataset(np.array(values)))

@@ -25,10 +25,11 @@ from mlegui.study.densities import MOST_BARS, MOST_DOTS, Curve, density_curve, p
 from mlegui.study.fitting import experiment_for, observations
 from mlegui.study.landscape import Landscape, landscape
 from mlegui.study.requests import Progress, Schedule, shared
-from mlegui.study.sampling import QUICK_N, Judge, Sampling
+from mlegui.study.sampling import QUICK_N, Judge, Sampling, entrants
 from mlegui.study.scene import Contest, Problem, Repeats
 
 FEW = 150  # up to here, each estimate is a dot of its own
+_LEAST_ROOM = 2**15
 _PILOT_DRAWS = 2 * 10**6
 _LEVELS = np.linspace(0.001, 0.999, 61)
 
@@ -59,36 +60,51 @@ def _whole_batches(problem: Problem, seed: int, replicates: int) -> Experiment:
     return experiment_for(problem, Repeats(max(min(end, MAX_REPLICATES), 2), seed))
 
 
-@functools.lru_cache(maxsize=2)
-def _ledger(problem: Problem, contest: Contest, seed: int) -> dict[int, list[Estimates]]:
-    """The estimates from each batch so far: adding one sample must not redo the rest."""
-    return {}
+class _Ledger:
+    """The estimates so far: adding one sample must not redo the rest."""
+
+    def __init__(self, estimators: int, room: int) -> None:
+        self.values, self.status = np.empty((estimators, room)), np.empty((estimators, room), "i1")
+        self.batches = 0
+
+    def enter(self, index: int, first: int, found: list[Estimates]) -> None:
+        """Two runs may enter the same batch, which does no harm."""
+        for k, (values, status) in enumerate(found):
+            rows = slice(first, first + len(values))
+            self.values[k, rows], self.status[k, rows] = values, status
+        self.batches = max(self.batches, index + 1)
+
+    def first(self, count: int) -> list[Estimates]:
+        return list(map(Estimates, self.values[:, :count], self.status[:, :count]))
+
+
+@functools.lru_cache(maxsize=1)
+def _ledger(problem: Problem, contest: Contest, seed: int, room: int) -> _Ledger:
+    return _Ledger(len(entrants(problem.model, contest, problem.n).runners), room)
 
 
 def pile(
     problem: Problem, contest: Contest, seed: int, drawn: int, opened: int
 ) -> Iterator[Pile | None]:
-    n, ledger = problem.n, _ledger(problem, contest, seed)
-    if n > QUICK_N and not ledger:
+    if (n := problem.n) > QUICK_N:
         yield None
     needed = drawn if drawn > FEW else max(drawn, int(np.clip(_PILOT_DRAWS // n, 20, 400)))
     experiment = _whole_batches(problem, seed, needed)
-    judge, due = Judge(experiment, contest), Schedule(needed)
+    ledger = _ledger(
+        problem, contest, seed, max(_LEAST_ROOM, 2 ** experiment.replicates.bit_length())
+    )
+    judge, due, last = Judge(experiment, contest), Schedule(needed), batch_of(n, needed - 1)
     field = judge.field
-    for index in range(batch_of(n, needed - 1) + 1):
-        done = min(batch_rows(n, index).stop, needed)
-        if index not in ledger:
+    for index in range(min(max(ledger.batches - 1, 0), last), last + 1):
+        rows = batch_rows(n, index)
+        if index >= ledger.batches:
             batch = draw_batch(experiment, index)
-            ledger[index] = estimate_batch(batch, field.runners, field.target, seed, index)
-        elif done < needed and index + 1 in ledger:
-            continue
-        if not due(done) or (done <= FEW < drawn):
+            found = estimate_batch(batch, field.runners, field.target, seed, index)
+            ledger.enter(index, rows.start, found)
+        if (done := min(rows.stop, needed)) <= FEW < drawn or not due(done):
             yield None
             continue
-        found = [
-            Estimates(*(np.concatenate(parts)[:done] for parts in zip(*batches, strict=True)))
-            for batches in zip(*(ledger[k] for k in range(index + 1)), strict=True)
-        ]
+        found = ledger.first(done)
         yield Pile(
             min(done, drawn),
             drawn,

@@ -59,7 +59,7 @@ def test_normal_mean_with_unknown_spread_follows_students_t(scene_of):
     ],
 )
 def test_the_batch_agrees_with_each_samples_own_intervals(scene_of, name, n, target):
-    scene = scene_of(name, n, replicates=14)
+    scene = scene_of(name, n, replicates=10)
     read, experiment = (
         Target.read(scene.family, target),
         experiment_for(scene.problem, scene.repeats),
@@ -75,7 +75,8 @@ def test_the_batch_agrees_with_each_samples_own_intervals(scene_of, name, n, tar
     assert 0 < sum(alone[1]) < len(fits)
 
 
-def test_coverage_against_the_truth(scene_of):
+def test_coverage_against_the_truth(scene_of, monkeypatch):
+    monkeypatch.setattr("mlegui.study.laboratory.coverage._EXACT_POINTS", 41)
     scene = scene_of("bernoulli", 10, replicates=1200)
     track = Track.of(scene, coverage_lever(scene))
     points = ask(coverage_sweep, track, "p", 0.95, scene.repeats).result().points

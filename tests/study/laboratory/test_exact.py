@@ -64,7 +64,7 @@ def test_every_declared_fact_agrees_with_simulation(name):
     scenes = [usual]
     if len(usual.model.free) == 2:
         scenes += [edits.set_known(usual, i, True) for i in usual.model.free]
-    for scene, i in ((scene, i) for scene in scenes for i in scene.model.free):
+    for scene, i in [(each, i) for each in scenes for i in each.model.free]:
         target = scene.family.names[i]
         offered = (offer.tuned({}) for offer in menus.estimators(scene.model, target))
         known = {f: e for f in offered if any(e := exact_of(scene, f, target))}

@@ -169,12 +169,12 @@ def test_the_cauchy_mean_has_quartiles_but_no_moments(scene_of):
 
 
 def test_a_sweep_fills_in_and_ignores_where_its_lever_stands(scene_of):
-    scene = scene_of("poisson", 20, replicates=2000)
-    [lever] = sweeps.true_levers(scene)
+    scene = scene_of("normal", 20, replicates=2000)
+    lever = sweeps.true_levers(scene)[0]
     track = sweeps.Track.of(scene, lever)
-    assert track == sweeps.Track.of(lever.moved(scene, 7), lever)
+    assert track == sweeps.Track.of(lever.moved(scene, 3), lever)
     first, *_, last = filter(
         None, sweeps.error_sweep(track, sweeps.Lineup.of(scene, lever), scene.repeats)
     )
-    assert (list(first.points), len(last.points)) == ([0, 10, 20], 33)
+    assert (list(first.points), len(last.points)) == ([-5, 0, 5], 33)
     assert first.done < last.done == last.total

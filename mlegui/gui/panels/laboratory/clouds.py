@@ -11,7 +11,7 @@ from mlegui.gui import theme
 from mlegui.gui.panels.laboratory.clicks import HINT, OpeningPanel
 from mlegui.gui.panels.sampling import counted, titled, truth_ink
 from mlegui.gui.plotting.batches import Dust
-from mlegui.gui.plotting.marks import Mark, Spot, Trail
+from mlegui.gui.plotting.marks import Mark, Points, Spot, Trail
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.store import Store
 from mlegui.gui.theme import Ink
@@ -54,6 +54,7 @@ class CloudPanel(OpeningPanel):
             spans = np.c_[np.c_[spans, ring].min(axis=1), np.c_[spans, ring].max(axis=1)]
             text = f"{100 * scene.level:.4g}% information ellipse: holds {inside}"
             key = [Entry(text, _OUTLINE, _ELLIPSE, line=True)]
+        marks.append(Points(found.truth[0], found.truth[1], Ink(theme.PAPER), 9))
         marks.append(Spot(found.truth[0], found.truth[1], truth_ink(scene)))
         key.insert(0, Entry("fit θ̂" if scene.own_data else "truth θ*", truth_ink(scene)))
         off = int(((cloud.points < spans[:, :1]) | (cloud.points > spans[:, 1:])).any(axis=0).sum())

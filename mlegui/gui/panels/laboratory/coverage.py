@@ -116,5 +116,5 @@ class CoveragePanel(SweepPanel):
             lowest.append(np.nanmin(y - reach))
             key.append(Entry(_NAMES[kind], ink, _ABOUT[kind]))
         y_axis = Axis("intervals that hold the truth, %", (max(min(lowest), 0), 100), (0.04, 0.02))
-        marks += self.handle(scene)
+        marks += self.handle(scene, y_axis.range[0])
         return Picture(self.lever_axis(scene), y_axis, marks, key, titled(scene, self.title))

@@ -57,13 +57,13 @@ class SweepPanel(Panel):
         label = course.lever.label
         return Axis(label, (low, high), (0.03, 0.03), course.whole and not course.log, course.log)
 
-    def handle(self, scene: Scene) -> Iterator[Mark]:
+    def handle(self, scene: Scene, level: float) -> Iterator[Mark]:
         lever = self.course.lever
         value = lever.value(scene, self.course.base.truth)
         ink = _HANDLE if lever.index is None else replace(truth_ink(scene), width=1.0)
         tip, grip = f"{lever.label} = {wording.number(value)}", "lever" * lever.can_move(scene)
         yield Rule(ink, x=float(self.across(value)))
-        yield Spot(float(self.across(value)), -np.inf, ink, grip=grip or None, tip=tip)
+        yield Spot(float(self.across(value)), level, ink, grip=grip or None, tip=tip)
 
     def drag(self, grip: Hashable, index: int, x: float, y: float) -> None:
         course, (low, high) = self.course, self.course.span
@@ -82,7 +82,7 @@ def columns(figures: Sequence[Any]) -> tuple[Array, Array]:
 
 def dots(x: Array, y: Array, low: Array, high: Array, ink: Ink, joined: bool) -> Iterator[Mark]:
     thin = replace(ink, width=1.0)
-    yield Segments(x, low, x, high, thin)
+    yield Segments(x, low, x, high, replace(thin, strength=0.5))
     if joined:
         yield Line(x, y, thin)
     yield Points(x, y, ink, 2.5)
@@ -120,9 +120,17 @@ class CurvesPanel(SweepPanel):
             exact, ink = up([getattr(s.exact[k], which) for s in standings]), entrant.ink
             joined = bool((np.isnan(exact) & ~np.isnan(values)).mean() > 0.1)
             ends = up(values - 2 * errors), up(values + 2 * errors)
-            marks += dots(x, up(values), *ends, ink, joined)
-            if not joined:
-                marks.append(Line(x, exact, ink))
+            knob = self.course.lever.knob
+            if knob and knob not in entrant.knobs:  # it stays level, as a mark to beat
+                drawn: list[Mark] = [
+                    Line(x, up(values) if joined else exact, replace(ink, width=1.0))
+                ]
+            else:
+                drawn = [
+                    *dots(x, up(values), *ends, ink, joined),
+                    *[Line(x, exact, ink)] * (not joined),
+                ]
+            marks[:0] = drawn  # of two that coincide, the first in the key is on top
             heights.append(np.where(np.isnan(exact), up(values), exact))
             if which == "bias":  # noise about 0 must stay in view
                 heights += ends
@@ -131,15 +139,13 @@ class CurvesPanel(SweepPanel):
             absent = ": none exists" * (len(reasons) == len(figures))
             gaps += reasons
             key.append(Entry(entrant.label + absent, ink, tip, line=True))
-            if which == "mse" and self.course.lever.knob in entrant.knobs:
+            if which == "mse" and knob in entrant.knobs:
                 marks += _parts(x, standings, k, ink)
                 marks += self._best(
                     x, heights[-1], best.get(k) if isinstance(best, dict) else None, ink
                 )
         if np.isnan(heights).all() and gaps and found.done == found.total:
-            raise Refusal(
-                f"There is no curve: {gaps[-1].text}."
-            )
+            raise Refusal(f"There is no curve: {gaps[-1].text}.")
         if which != "bias":
             bounds = [s.bound for s in standings]
             bound = up([None if isinstance(b, Reason) else b for b in bounds])
@@ -151,14 +157,14 @@ class CurvesPanel(SweepPanel):
                 key.append(Entry("no Cramér–Rao bound", tip=wording.sentence(bounds[-1])))
         span = _in_view(heights, log)
         y = Axis("", span, (0.06 if log or which == "bias" else 0.03, 0.08), log=log)
-        marks += self.handle(scene)
+        marks += self.handle(scene, span[1])
         if which != "mse":
             return Picture(self.lever_axis(scene), y, marks)
         return Picture(self.lever_axis(scene), y, marks, key, titled(scene, self.title))
 
     def _best(self, x: Array, mse: Array, exact: Any, ink: Ink) -> Iterator[Mark]:
         if exact:
-            at, text = float(self.across(exact[0])), f"best {wording.number(exact[0], 3)}"
+            at, text = float(self.across(exact[0])), f"best at {wording.number(exact[0], 3)}"
             tip = "The exact MSE is least here. This can depend on the truth, which is unknown."
             yield Spot(at, exact[1], replace(ink, shape=Shape.DIAMOND), text, tip=tip)
         elif not np.isnan(mse).all():
@@ -178,7 +184,7 @@ def _parts(x: Array, standings: Sequence[Standing], k: int, ink: Ink) -> Iterato
         y = np.where(np.isnan(exact), simulated, exact) ** power
         if not np.isnan(y).all():
             yield Line(x, y, Ink(ink.colour, 1.3, dashes))
-            place = len(x) * 7 // 8
+            place = len(x) * (4 if power == 1 else 15) // 16
             if not np.isnan(y[place]):
                 yield Label(x[place], y[place], name, ink.colour)
 

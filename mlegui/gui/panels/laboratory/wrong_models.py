@@ -127,7 +127,7 @@ class DriftPanel(SweepPanel):
         heights = np.sort(np.ravel(seen))
         span = hull([bulk(heights[~np.isnan(heights)], 1.5)], *truth)
         y = Axis(f"estimates of {menus.target_label(scene.model, scene.target)}", span)
-        return Picture(self.lever_axis(scene), y, [*marks, *self.handle(scene)], key)
+        return Picture(self.lever_axis(scene), y, [*marks, *self.handle(scene, span[0])], key)
 
 
 class LimitTable(Table):

@@ -1,4 +1,4 @@
-"""Closed forms for the maximum likelihood estimate. Algebra proposes, and the core's fit decides."""
+"""Closed forms for the estimate. Algebra proposes, and the core's fit decides."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field

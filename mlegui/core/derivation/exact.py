@@ -36,6 +36,10 @@ class If(sympy.Function):
 
     is_commutative = True
 
+    def _eval_derivative(self, by: Expr) -> Expr:
+        test, yes, no = self.args
+        return If(test, yes.diff(by), no.diff(by))
+
 
 def _test(relation: type) -> Expr:
     return lambda left, right: relation(left, right, evaluate=False)

@@ -65,7 +65,8 @@ def information(notation: Notation, loglik: Expr, hessian: Mapping[Pair, Expr]) 
 def _checks(notation: Notation, pair: Pair) -> Iterator[Check]:
     a, b = map(notation.model.free.index, pair)
     for trial in notation.trials:
-        assert not isinstance(matrix := trial.information, Reason)
+        matrix = trial.information
+        assert not isinstance(matrix, Reason)
         yield Check(trial.x, trial.theta, matrix[a, b], math.sqrt(abs(matrix[a, a] * matrix[b, b])))
 
 
@@ -80,8 +81,8 @@ def _integrals(notation: Notation, total: Expr) -> Iterator[Check]:
 def _means(notation: Notation, loglik: Expr) -> dict[Expr, Expr]:
     """The means of sums. The score in a known parameter has mean 0 too."""
     means = {sums.count(k): tidy(N * p) for k, p in notation.cells.items()}
-    for each in sums.totals(loglik) if notation.tree and not means else ():
-        if (k := sums.counted(each)) is not None:
+    for each in sums.totals(loglik) if not means else ():
+        if notation.tree and (k := sums.counted(each)) is not None:
             means[each] = N * notation.branch(notation.read(notation.tree).xreplace({X: k}))
     regular = (s for i, s in enumerate(notation.theta) if not notation.model.irregularity(i))
     scores = [] if notation.cells else [limited(loglik.diff(each)) for each in regular]

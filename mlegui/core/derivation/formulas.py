@@ -1,4 +1,4 @@
-"""A derived result: its LaTeX, its value, and its LaTeX again with blanks for a sample's numbers."""
+"""A derived result: its LaTeX, its value, and its LaTeX with a sample's numbers put in."""
 
 import functools
 from collections.abc import Callable, Collection, Iterable

@@ -234,7 +234,8 @@ class Notation:
         return sympy.Add(*(_times(Where(when), self._log(f)) for when, f in cases if f != 0))
 
     def _known_log(self, k: float, x: Array) -> Array:
-        assert isinstance(density := self.family.log_density, KnownMixture)
+        density = self.family.log_density
+        assert isinstance(density, KnownMixture)
         component = density.components[int(k)]
         return component.family.log_pdf(x, component.theta)
 

@@ -91,7 +91,7 @@ class Working:
         self.likelihood = checked(notation, _exponential(loglik), products)
         for k, p in notation.cells.items():
             masses = (notation.family.log_pdf(np.array(float(k)), t.theta) for t in trials)
-            checks = (Check(t.x, t.theta, np.exp(m)) for t, m in zip(trials, masses, strict=True))
+            checks = (Check(t.x, t.theta, math.exp(m)) for t, m in zip(trials, masses, strict=True))
             if cell := checked(notation, p, checks):
                 self.cells[int(k)] = cell
         for i in sloped(self.model):

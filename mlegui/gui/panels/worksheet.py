@@ -35,19 +35,25 @@ class LineWidget(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.line = Line(())
+        self.line, self.stale = Line(()), False
         self.general: list[_Placed] = []
         self.numbers: list[_Placed] = []
         self._typeset: Typeset = {}
         self._shown: tuple[object, ...] = ()
 
     def show_line(self, line: Line, typeset: Typeset) -> None:
+        self.set_stale(False)
         if line.about != self.line.about:
             self.setToolTip(tooltip(line.about))
         # Keep the height through a drag, so that the page does not jump.
         same = line.general == self.line.general
         self.line, self._typeset = line, typeset
         self._lay_out(self.height() if same and self._shown else 0)
+
+    def set_stale(self, stale: bool) -> None:
+        if stale != self.stale:
+            self.stale = stale
+            self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
@@ -57,6 +63,7 @@ class LineWidget(QWidget):
         painter, ratio = QPainter(self), self.devicePixelRatioF()
         if self.line.numbers:
             painter.fillRect(self._right, theme.tint(theme.ESTIMATE.colour, 0.06))
+        painter.setOpacity(0.3 if self.stale else 1)
         for placed in (self.general, self.numbers):
             top = (self.height() - _height(placed)) / 2
             for svg, box in placed:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWi
 from mlegui.gui import theme
 from mlegui.gui.controls.control import set_shown
 from mlegui.gui.controls.formula import typeset
-from mlegui.gui.panels.worksheet import CopyButton, StepWidget, Typeset
+from mlegui.gui.panels.worksheet import CopyButton, LineWidget, StepWidget, Typeset
 from mlegui.gui.readout import Readout
 from mlegui.gui.store import Store
 from mlegui.gui.text import label
@@ -55,12 +55,12 @@ class Worksheet(QScrollArea, Readout):
     optional = 2
 
     def __init__(self, view: "DerivationView") -> None:
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self._view = view
         self.sheet: Sheet | None = None
         self.steps: list[StepWidget] = []
         self._typeset: Typeset = {}
-        self._subject: Subject | None = None
         self.reason = label("Working it out…", theme.MUTED, wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.page, paper = QWidget(), QWidget()
@@ -79,16 +79,16 @@ class Worksheet(QScrollArea, Readout):
         self.setAccessibleName("Worked solution")
 
     def requests(self, scene: Scene) -> Sequence[Request]:
-        self._wanted = Subject.of(scene.model, scene.target)
-        asked = (ask(solution, scene.problem, scene.target), ask(algebra, self._wanted))
-        resting = not self._view.store.dragging
-        return *asked, ask(typeset_sheet, scene.problem, scene.target) if resting else asked[1]
+        kept_alive = ask(algebra, Subject.of(scene.model, scene.target))
+        pieces = ask(typeset_sheet, scene.problem, scene.target)
+        numbers = ask(solution, scene.problem, scene.target)
+        return numbers, kept_alive, kept_alive if self._view.store.dragging else pieces
 
     def show_results(self, scene: Scene, found: Sheet, _: None, pieces: object) -> None:
         # Keep what is typeset and still needed: the general formulas outlast any sample.
         known = {**self._typeset, **(pieces if isinstance(pieces, dict) else {})}
         self._typeset = {p: known[p] for step in found.steps for p in step.pieces if p in known}
-        self.sheet, self._subject = found, self._wanted
+        self.sheet = found
         for k, step in enumerate(found.steps):
             if k == len(self.steps):
                 self.steps.append(StepWidget(k + 1, step))
@@ -98,13 +98,13 @@ class Worksheet(QScrollArea, Readout):
         self._show_page(True)
 
     def show_reason(self, reason: str) -> None:
-        self.sheet = self._subject = None
+        self.sheet = None
         self.reason.setText(reason)
         self._show_page(False)
 
     def mark_stale(self) -> None:
-        if self._subject != self._wanted:  # another model's working would mislead
-            self.show_reason("Working it out…")
+        for line in self.findChildren(LineWidget):
+            line.set_stale(True)
 
     def _show_page(self, shown: bool) -> None:
         set_shown(self.page, shown)

@@ -59,7 +59,7 @@ class Case:
 
     def as_function(self, formula: Formula | None) -> Maths:
         """With the data put in, and the free parameters left as letters."""
-        if not (formula and self.possible):
+        if not (formula and self.possible) or self.cancels:
             return ()
         filled = formula.filled(self.x, self.theta, number, keep_free=True)
         return () if filled == formula.terms else filled
@@ -108,6 +108,17 @@ class Case:
         return rf"\frac{{{d}{'^2' * (len(key) == 2)}{of}}}{{{below}}}"
 
     @cached_property
+    def cancels(self) -> bool:
+        """Whether the data are so tightly packed that sums such as Σx² lose their digits."""
+        opened = self.working.sufficiency and self.working.sufficiency.loglik
+        if not opened or self._local is None:
+            return False
+        check = self._check(())
+        return abs(opened.value(self.x, check.theta) - check.value) > TOLERANCE * (
+            1 + abs(check.value)
+        )
+
+    @cached_property
     def _point(self) -> Array | None:
         return self.truth if self.estimate is None else self.estimate
 
@@ -137,7 +148,8 @@ def as_latex(text: str) -> str:
 
 def equation(*sides: str | Maths | Formula | None, first: str = "=") -> Maths:
     """The sides that exist, joined by =, except that `first` is the first sign."""
-    written = ((s,) if isinstance(s, str) else getattr(s, "terms", s) for s in sides if s)
+    texts = (side.terms if isinstance(side, Formula) else side for side in sides if side)
+    written = ((text,) if isinstance(text, str) else text for text in texts)
     pieces: list[str] = []
     for k, (head, *rest) in enumerate(dict.fromkeys(written)):
         pieces += [f"{first if k == 1 else '='} {head}" if k else head, *rest]

@@ -17,7 +17,6 @@ from mlegui.study.derivation.case import TOLERANCE, Case, as_latex, equation, nu
 from mlegui.study.derivation.sheet import Line, Link, Maths, Row, Words
 from mlegui.study.fitting import estimate_of
 
-TOO_LONG = "The algebra here is too long to write out."
 _HOW = {
     Way.SCORE: "Solve the score equation for {}:",
     Way.EDGE: (
@@ -97,7 +96,7 @@ def log_likelihood(case: Case) -> Iterator[Row]:
     general = equation(name, formula or r"\sum \log f(x_i)")
     yield Line(general, numbers, plain, "ℓ, and its value at the peak.")
     if not case.working.loglik:
-        yield Words(TOO_LONG + " The numbers below are worked out without it.")
+        yield Words("The algebra is too long to write out, so the steps below give only numbers.")
 
 
 def score(case: Case) -> Iterator[Row]:
@@ -146,33 +145,37 @@ def sufficient(case: Case) -> Iterator[Row]:
             "brought outside this sum. The whole sample, in any order, is sufficient."
         )
         yield Line(found.obstacle.terms)
-    elif not (found and case.confirmed(found.loglik, ())):
-        yield Words(f"{TOO_LONG} The whole sample is always sufficient.")
+    elif not (found and case.confirmed(case.working.loglik, ())):
+        yield Words("No short summary was found. The whole sample is always sufficient.")
     elif not found.statistics:
         yield Words(f"The data and {free} never meet in ℓ, so the sample says nothing about it.")
     else:
-        if found.loglik and case.working.loglik and found.loglik.terms != case.working.loglik.terms:
+        opened, plain = found.loglik, case.working.loglik
+        if opened and plain and opened.terms != plain.terms and not case.cancels:
             yield Words(f"Bring {free} outside the sums:")
-            yield Line(equation(rf"\ell({case.arguments()})", found.loglik))
+            yield Line(equation(rf"\ell({case.arguments()})", opened))
         several = len(found.statistics) > 1
+        which, verb = ("these numbers", "they are") if several else ("this one number", "it is")
         yield Words(
-            f"Where it involves {free}, L depends on the data only through "
-            f"{'these numbers' if several else 'this one number'}"
-            f"{', which also decide' + 's' * (not several) + ' where L is 0' if _moving(case) else ''}. "
-            f"By the factorisation theorem {'they are' if several else 'it is'} sufficient: the "
-            "rest of the sample has nothing to add."
+            f"Where it involves {free}, L depends on the data only through {which}"
+            f"{', and so does the region where L is 0' * bool(_moving(case))}. By the "
+            f"factorisation theorem {verb} sufficient: the rest of the sample has nothing to add."
         )
         for k, statistic in enumerate(found.statistics):
             name = f"T_{k + 1}" if several else "T"
             value = statistic.value(case.x, case.theta) if case.possible else math.nan
+            if not math.isfinite(value):
+                yield Line(equation(name, statistic))
+                continue
             numbers = (equation(name, case.at(statistic, case.theta), number(value, 6)),)
-            shown = (numbers, wording.number(value, 6)) if math.isfinite(value) else ((), "")
-            yield Line(equation(name, statistic), *shown, "Its value in this sample.")
+            plain_text, about = wording.number(value, 6), "Its value in this sample."
+            yield Line(equation(name, statistic), numbers, plain_text, about)
 
 
 def estimate(case: Case) -> Iterator[Row]:
     found, fit = case.working.estimates, case.fit
     solved = {i: s for i, s in found.solved.items() if _holds(case, i, s) or (fit and fit.boundary)}
+    case.doubted |= len(solved) < len(found.solved)
     flat = {
         i: ends
         for i, ends in found.plateaus.items()
@@ -220,8 +223,9 @@ def _unsolved(case: Case, left: list[int]) -> Iterator[Row]:
             "comparing ℓ across whole numbers."
         )
     if others := [i for i in left if i not in whole]:
+        which = "it" if len(others) == 1 else "any of them"
         why = (
-            f"no elementary step gets {'it' if len(others) == 1 else 'any of them'} alone on one side"
+            f"no elementary step gets {which} alone on one side"
             if all(i in case.working.scores and i in case.model.smooth for i in others)
             else "the peak cannot be read off from the algebra"
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 Maths = tuple[str, ...]  # one formula in LaTeX, in pieces between which a line may break
 
+_WIDTH = 170  # characters of LaTeX that fill about a line of a page
 _GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (\w+)")
 _CAPITALS = "ΓΔΘΛΞΠΣΥΦΨΩ"  # LaTeX has no commands for those that look like Latin letters
 _IN_MATHS = {"ℓ": r"\ell", "∞": r"\infty", "→": r"\to", "−": "-", "′": "'", "²": "^2", "ᵢ": "_i"}
@@ -15,6 +16,8 @@ _IN_TEXT = {
     "^": r"\^{}",
     "~": r"\~{}",
     "–": "--",
+    "…": r"\dots{}",
+    "é": r"\'e",
     "<": "$<$",
     ">": "$>$",
 }
@@ -64,7 +67,7 @@ class Step:
                 parts.append(_text(row.text))
             elif isinstance(row, Line):
                 formulas = filter(None, (row.general, *row.numbers))
-                parts += [rf"\[ {_maths(' '.join(each))} \]" for each in formulas]
+                parts += map(_displayed, formulas)
         return "\n".join(parts) + "\n"
 
 
@@ -79,6 +82,19 @@ class Sheet:
         return "\n".join([heading, *(step.latex for step in self.steps)])
 
 
+def _displayed(formula: Maths) -> str:
+    lines = [formula[0]]
+    for piece in formula[1:]:
+        if len(lines[-1] + piece) > _WIDTH:
+            lines.append(piece)
+        else:
+            lines[-1] += " " + piece
+    body = _maths(" \\\\\n".join(lines))
+    return (
+        rf"\[ {body} \]" if len(lines) == 1 else f"\\begin{{multline*}}\n{body}\n\\end{{multline*}}"
+    )
+
+
 def _command(letter: str) -> str | None:
     """pdfLaTeX reads no Greek letters."""
     greek = _GREEK.fullmatch(unicodedata.name(letter, ""))
@@ -89,8 +105,11 @@ def _command(letter: str) -> str | None:
 
 
 def _maths(latex: str) -> str:
-    spelt = "".join(f"{command} " if (command := _command(each)) else each for each in latex)
-    return re.sub(r" +(?=[ )}^_,])", "", spelt)
+    def spelt(found: re.Match[str]) -> str:
+        command = _command(found[1])
+        return command + " " * bool(found[2]) if command else found[1]
+
+    return re.sub(r"([^\x00-\x7f])(?=(\w?))", spelt, latex)
 
 
 def _text(text: str) -> str:

@@ -80,8 +80,8 @@ def sheet(problem: Problem, target: str) -> Sheet:
     }
     steps = []
     for title, part in parts.items():
-        case.doubted, rows = False, []
-        rows += part
+        case.doubted = False
+        rows = tuple(part)
         steps.append(Step(title, (*rows, *[_WITHHELD] * case.doubted)))
     return Sheet(f"{model.family.title}: maximum likelihood, step by step", tuple(steps))
 

@@ -22,12 +22,12 @@ class Parameter:
     slider: tuple[float, float]  # the typical range
     known: bool = False  # by default
     at_edge: Mapping[float, str] = field(default_factory=dict)  # what an estimate there means
+    worded: bool = True  # its name says more than its symbol, as rate does and theta does not
 
     @property
     def label(self) -> str:
-        return (
-            self.name if self.name == self.symbol else f"{self.name.rstrip(digits)} {self.symbol}"
-        )
+        worded = self.worded and self.name != self.symbol
+        return f"{self.name.rstrip(digits)} {self.symbol}" if worded else self.symbol
 
 
 def spellings(parameters: Iterable[Parameter]) -> dict[str, str]:

@@ -51,6 +51,7 @@ def add_menus(window: "Window") -> None:
     _edit_menu(window, bar.addMenu("&Edit"))
     _view_menu(window, bar.addMenu("&View"))
     _examples_menu(window, bar.addMenu("E&xamples"))
+    _help_menu(window, bar.addMenu("&Help"))
 
 
 def _file_menu(window: "Window", menu: QMenu) -> None:
@@ -60,6 +61,7 @@ def _file_menu(window: "Window", menu: QMenu) -> None:
     recent = menu.addMenu("Open &recent")
     recent.aboutToShow.connect(lambda: _list_recent(window, recent))
     add(menu, "&Type or edit data…", window.edit_data, "Ctrl+E")
+    add(menu, "Type a &model…", lambda: window.editor.begin(), "Ctrl+Shift+M")
     menu.addSeparator()
     add(menu, "&Save", keeper.save, _Key.Save)
     add(menu, "Save &as…", keeper.save_as, "Ctrl+Shift+S")
@@ -123,6 +125,15 @@ def _view_menu(window: "Window", menu: QMenu) -> None:
     add(menu, "&Larger text", partial(look.step_text_size, 1), _Key.ZoomIn, "Ctrl+=")
     add(menu, "S&maller text", partial(look.step_text_size, -1), _Key.ZoomOut)
     add(menu, "&Usual text size", partial(look.choose, text_size=theme.USUAL_TEXT_SIZE), "Ctrl+0")
+
+
+def _help_menu(window: "Window", menu: QMenu) -> None:
+    add(menu, "&Explain the terms here", window.help.explain, "F1")
+    add(menu, "&Glossary", window.help.glossary)
+    add(menu, "&Keys and mouse", window.help.shortcuts, "Ctrl+/")
+    add(menu, "&What can I drag?", window.help.point)
+    menu.addSeparator()
+    add(menu, "&About mlegui", window.help.about)
 
 
 def _examples_menu(window: "Window", menu: QMenu) -> None:

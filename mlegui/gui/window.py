@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
+from mlegui.families import typed
 from mlegui.gui.controls.control import set_shown
+from mlegui.gui.help import Help
 from mlegui.gui.importing import Importer
 from mlegui.gui.keeper import Keeper
 from mlegui.gui.look import Look
@@ -17,6 +19,7 @@ from mlegui.gui.menus import add_menus
 from mlegui.gui.presenter import Presenter
 from mlegui.gui.status import StatusBar
 from mlegui.gui.store import Store
+from mlegui.gui.tabbing import move_focus
 from mlegui.gui.worker import Worker
 from mlegui.gui.workspace import Workspace
 from mlegui.study import edits
@@ -25,6 +28,7 @@ from mlegui.study.scene import Scene
 
 if TYPE_CHECKING:
     from mlegui.gui.exporting.exporter import Exporter
+    from mlegui.gui.modelling import ModelEditor
 
 _FULL_SCREEN = Qt.WindowState.WindowFullScreen
 
@@ -44,6 +48,7 @@ class Window(QMainWindow):
         self.store, self.worker = Store(scene, self), Worker(self)
         self.importer, self.keeper = Importer(self), Keeper(self, self.store, settings)
         self.presenter = Presenter(self, self.store, self.worker, lambda: self.workspace.displays())
+        self.help = Help(self, settings)
         self._painted = self._let_go = False
         self._noticed_at: Scene | None = None
         self._furnish()
@@ -58,6 +63,7 @@ class Window(QMainWindow):
         self.importer.opened.connect(self.keeper.remember)
         self.importer.edited.connect(partial(self.store.edit, edits.load_data))
         self.importer.handlers[document.SUFFIX] = (_read_document, self._open_document)
+        self.importer.handlers[typed.SUFFIX] = (typed.read_model, lambda *a: self.editor.use(*a))
         self.importer.busy.connect(self._show_reading)
 
     def _furnish(self) -> None:
@@ -70,6 +76,9 @@ class Window(QMainWindow):
         )
         self.setCentralWidget(self.workspace)
         self.setStatusBar(self.status)
+        self.sidebar.model.new_wanted.connect(lambda: self.editor.begin())
+        self.sidebar.model.edit_wanted.connect(lambda: self.editor.edit_current())
+        self.sidebar.model.own_picked.connect(lambda definition: self.editor.use(definition))
         self.sidebar.sample.open_wanted.connect(self.importer.choose_file)
         self.sidebar.sample.paste_wanted.connect(self.paste)
         self.sidebar.sample.edit_wanted.connect(self.edit_data)
@@ -85,6 +94,13 @@ class Window(QMainWindow):
         from mlegui.gui.exporting.exporter import Exporter
 
         return Exporter(self)
+
+    @cached_property
+    def editor(self) -> "ModelEditor":
+        from mlegui.gui.modelling import ModelEditor
+
+        self.closed.connect((editor := ModelEditor(self, self.store)).shut_down)
+        return editor
 
     @property
     def presenting(self) -> bool:
@@ -133,6 +149,12 @@ class Window(QMainWindow):
         if not self._painted:  # the window comes up first, and then the work begins
             self._painted = True
             QTimer.singleShot(0, self.presenter, self.presenter.refresh)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.help.offer_terms(event)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return move_focus(self, forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if Importer.accepts(event.mimeData()):

@@ -54,6 +54,7 @@ def set_family(scene: Scene, family: Family) -> Scene:
         "own_data",
         "resamples",
         "level",
+        "models",
         "typed",
         "view",
         "enlarged",

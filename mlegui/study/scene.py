@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from mlegui.core.family import Family, Quantity
 from mlegui.core.histograms import Range
 from mlegui.core.model import Model
+from mlegui.families.typed import Definition
 from mlegui.study import menus
 from mlegui.study.dataset import Dataset
 from mlegui.study.knobs import Knob, Offer
@@ -62,6 +63,7 @@ class Lock(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Scene:
     family: Family
+    models: tuple[Definition, ...] = ()  # those that the user has typed or opened
     values: tuple[float, ...]  # the truth, which includes the known parameters
     known: frozenset[str]
     n: int

@@ -34,6 +34,7 @@ _lock = threading.Lock()
 
 class Built(NamedTuple):
     family: Family
+    law: Law
     notes: tuple[str, ...]  # what its author should know
 
 
@@ -86,8 +87,9 @@ def build(definition: Definition) -> Built:
         obstacles=fitter.obstacles,
         remark=fitter.remark,
     )
+    notes = _notes(family, fitter)
     with _lock:
-        return Built(_families.setdefault(definition, family), _notes(family, fitter))
+        return Built(_families.setdefault(definition, family), law, notes)
 
 
 def _density(outline: Outline, tree: Tree) -> FormulaDensity:
@@ -114,7 +116,7 @@ def _parameter(spelt: tuple[str, str], domain: Domain, default: float) -> Parame
         low, high = (low, low + reach) if low > -np.inf else (high - reach, high)
     margin = 0 if domain.integer else (high - low) / 100
     low, high = low + margin * (low == domain.low), high - margin * (high == domain.high)
-    return Parameter(*spelt, domain, default, (min(low, default), max(high, default)))
+    return Parameter(*spelt, domain, default, (min(low, default), max(high, default)), worded=False)
 
 
 def _closed_where_it_moves(reading: Reading) -> str:

@@ -23,11 +23,11 @@ _FAR_TOTALS = 3.6  # beyond this, rounding in a sound formula can spoil its tota
 
 
 class WrongTotal(Mistake):
-    """`totals` holds what was found at each column of `theta`."""
+    """`totals` holds what was found at each column of `theta`. The message is of `example`."""
 
-    def __init__(self, problem: str, place: Place, theta: Array, totals: Array) -> None:
-        super().__init__(problem, place)
-        self.theta, self.totals = theta, totals
+    def __init__(self, problem: str, law: Law, example: Array, theta: Array, totals: Array) -> None:
+        super().__init__(problem, law.shape.reading.place)
+        self.law, self.example, self.theta, self.totals = law, example, theta, totals
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,8 +167,9 @@ def check_totals(shape: Shape, probes: Probes) -> Probes:
     totals = law.totals(theta)
     # Extreme shapes put much of their mass nearer a pole than floating point can follow.
     right = np.abs(totals - 1) < _TOLERANCE * 10 ** np.interp(reach, [1.1, 2.4], [0, 3.5])
-    if right.all():
-        return replace(probes, theta=theta, reach=reach)
+    far = reach > 2
+    if right[~far].all() and 3 * (~right).sum() <= far.sum():
+        return replace(probes, theta=theta[:, right], reach=reach[right])
 
     def in_order(*values: Values) -> Values:
         """A corner, such as a triangle's peak, must lie in the support."""
@@ -187,7 +188,7 @@ def check_totals(shape: Shape, probes: Probes) -> Probes:
     amount = f"{found[k]:.6g}" if found[k] < 1e10 else "infinity"
     what = "The probabilities total" if reading.bounds.integer else "The density's total area is"
     problem = f"{what} {amount}, not 1, when {_describe(reading, shown[:, k])}."
-    raise WrongTotal(f"{problem} It is not normalised.", reading.place, theta, totals)
+    raise WrongTotal(f"{problem} It is not normalised.", law, shown[:, k], theta, totals)
 
 
 @np.errstate(all="ignore")

@@ -1,12 +1,13 @@
 """A model as its author wrote it, and the mistakes that can be found in it."""
 
 import difflib
+import itertools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from mlegui.errors import Refusal
-from mlegui.formula.syntax import CONSTANTS, FUNCTIONS, MAX_LENGTH, words_in
+from mlegui.formula.syntax import CONSTANTS, FUNCTIONS, MAX_LENGTH, letters_in, words_in
 
 MAX_PARAMETERS = 5
 MAX_CELLS = 30
@@ -39,7 +40,7 @@ class Place:
     """`part` is a field of the definition, and `index` says which cell or parameter."""
 
     part: str
-    index: int = 0
+    index: int | None = None
     at: int | None = None  # the character
 
 
@@ -52,29 +53,54 @@ class Mistake(Refusal):
 
 
 def symbol_for(name: str) -> str:
-    """ "theta" is shown as θ, and "mu1" as μ₁."""
+    """The name theta is shown as θ, and mu1 as μ₁."""
     stem = name.rstrip("0123456789")
     letter = _GREEK.get(stem.removesuffix("_") if stem != name else stem)
     return letter + name[len(stem) :].translate(_SUBSCRIPTS) if letter else name
 
 
-def parameters_in(formulas: Iterable[str], known: Mapping[str, str]) -> list[str]:
+def usual_range(name: str, in_cells: bool) -> str:
+    stem = symbol_for(name.rstrip("0123456789_"))
+    if in_cells or stem in ("p", "q", "w", "weight"):
+        return "(0, 1)"
+    return "(-inf, inf)" if stem in ("μ", "mean", "location") else "(0, inf)"
+
+
+def cells_in(text: str) -> list[tuple[str, int]]:
+    """Each item of a list, with its place. A comma inside brackets is a function's own."""
+    starts, depth = [0], 0
+    for at, sign in enumerate(text):
+        depth += (sign == "(") - (sign == ")")
+        if sign in ",;" and depth <= 0:
+            starts.append(at + 1)
+    items = ((text[a : b - 1], a) for a, b in itertools.pairwise([*starts, len(text) + 1]))
+    return [(item.strip(), at + len(item) - len(item.lstrip())) for item, at in items]
+
+
+def parameters_in(formulas: Iterable[str], declared: Sequence[str] = ()) -> list[str]:
     """The words that look like parameters. A likely slip is left out, for the parser to explain.
 
-    Of two words that are nearly the same, a Greek letter or one already `known` is the real one.
+    Of two words that are nearly the same, a Greek letter or one `declared` before is the real one.
     """
     bare: dict[str, bool] = {}  # whether it is ever written with no bracket after it
-    for text in (formula[:MAX_LENGTH] for formula in formulas):
-        for word, at in words_in(text):
+    for text in formulas:
+        for word, at in words_in(text[:MAX_LENGTH]):
             called = text[at + len(word) :].lstrip().startswith("(")
-            if word not in _RESERVED and not (called and word in FUNCTIONS):
-                bare[word] = bare.get(word, False) or not called
-    sure = [word for word in bare if len(word) == 1 or symbol_for(word) != word or word in known]
-    for word in bare:
+            named = (word in declared or word not in _RESERVED) and not (
+                called and word in FUNCTIONS
+            )
+            for each in letters_in(word) if named else ():
+                bare[each] = bare.get(each, False) or not called
+    words = [word for word in bare if word not in ("x", "π")][: 3 * MAX_PARAMETERS]
+    sure = [
+        word for word in words if len(word) == 1 or symbol_for(word) != word or word in declared
+    ]
+    for word in words:
         if word not in sure and bare[word] and not _slip(word, sure):
             sure.append(word)
     letters = {symbol_for(word) for word in sure if symbol_for(word) != word}
-    return [word for word in bare if word in sure and word not in letters]
+    ordered = dict.fromkeys([*declared, *words])
+    return [word for word in ordered if word in sure and word not in letters]
 
 
 def _slip(word: str, names: list[str]) -> bool:

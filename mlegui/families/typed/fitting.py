@@ -52,9 +52,10 @@ class Fitter:
 
     def obstacles(self, x: Samples, *known: Values | None) -> Obstacles:
         model = Model(self.family, known)
-        if why := self.confusion(model.free):
-            yield True, why
-        elif model.free and self._lone(x, model) and (why := self._outcome(x, model).failure):
+        why = self.confusion(model.free)
+        if not why and model.free and self._lone(x, model):
+            why = self._outcome(x, model).failure
+        if why:
             yield True, why
 
     def solve(self, x: Samples, *known: Values | None) -> Theta | None:
@@ -152,8 +153,8 @@ class Fitter:
 
         Where it always does, ℓ falls away smoothly as that end nears the data.
         """
-        bounds, theta = self.family.bounds, self.probes.theta
-        if bounds.integer or not bounds.parameters:
+        bounds, theta = self.family.bounds, self.probes.theta[:, self.probes.reach < 1.8]
+        if bounds.integer or not bounds.parameters or not theta.size:
             return bounds.parameters
         middle, found = self.family.value_at(0.5, theta), set[str]()
         for tree, end in zip((bounds.low, bounds.high), self.shape.ends(theta), strict=True):

@@ -25,7 +25,7 @@ class Law:
     """Each method takes one argument for each parameter, and these may be arrays."""
 
     def __init__(self, shape: Shape, feasible: Callable[..., Values]) -> None:
-        self._shape, self._feasible = shape, feasible
+        self.shape, self._feasible = shape, feasible
         self._kind = Blocks if shape.reading.bounds.integer else Panels
         self._one = functools.lru_cache(maxsize=16)(self._pieces_at)
         self._sampler = functools.lru_cache(maxsize=4)(self._sampler_at)
@@ -64,13 +64,13 @@ class Law:
         column, size = np.array(theta, dtype=float)[:, None], self._one(theta).size
         below, above = self._tail_orders(column, size)[:, 0]
         near_zero = np.inf
-        if self._kind is Panels and self._shape.ends(column)[0] == 0:
+        if self._kind is Panels and self.shape.ends(column)[0] == 0:
             near_zero = self._order(column, size * np.array([[1e-12], [1e-24]]))[0]
         return Tails(above=float(above), below=float(below), near_zero=float(near_zero))
 
     def _moments(self, order: int, theta: Array) -> Array:
         # The method of moments looks between the values of a whole-number parameter.
-        for i, domain in enumerate(self._shape.reading.domains):
+        for i, domain in enumerate(self.shape.reading.domains):
             if domain.integer and ((share := theta[i] % 1) > 0).any():
                 down, up = theta.copy(), theta.copy()
                 down[i], up[i] = np.floor(theta[i]), np.ceil(theta[i])
@@ -88,7 +88,7 @@ class Law:
     def _tail_orders(self, theta: Array, size: Array) -> Array:
         far = size * np.array([[1e12], [1e24]] if self._kind is Panels else [[1e5], [1e7]])
         orders = np.full((2, len(size)), np.inf)
-        for side, end in enumerate(self._shape.ends(theta)):
+        for side, end in enumerate(self.shape.ends(theta)):
             if (endless := np.isinf(end)).any():
                 orders[side, endless] = self._order(theta, np.sign(end) * far)[endless]
         return orders
@@ -96,15 +96,15 @@ class Law:
     def _order(self, theta: Array, x: Array) -> Array:
         """That of a power law, if the density follows the same one at both of these x."""
         x = np.round(x) if self._kind is Blocks else x
-        slopes = (self._shape.log(8 * x, theta) - self._shape.log(x, theta)) / np.log(8)
+        slopes = (self.shape.log(8 * x, theta) - self.shape.log(x, theta)) / np.log(8)
         near, far = np.abs(1 + slopes)
         return np.where(far < 1.05 * near, np.round(far, 4), np.inf)
 
     @np.errstate(all="ignore")
     def _pieces_at(self, theta: tuple[float, ...]) -> Pieces:
         column = np.array(theta, dtype=float)[:, None]
-        pieces = self._kind(self._shape, column, 2)
-        return self._kind(self._shape, column, 2, fine=True) if self._missed(pieces)[0] else pieces
+        pieces = self._kind(self.shape, column, 2)
+        return self._kind(self.shape, column, 2, fine=True) if self._missed(pieces)[0] else pieces
 
     def _missed(self, pieces: Pieces) -> Mask:
         """Whether a finer look might find a second, narrow peak."""
@@ -113,7 +113,7 @@ class Law:
     def _existing(self, theta: tuple[float, ...]) -> Pieces:
         pieces = self._one(theta)
         if not (self._feasible(*theta) and len(pieces.mass) and 0.5 < pieces.total[0] < 2):
-            pairs = zip(self._shape.reading.symbols.values(), theta, strict=True)
+            pairs = zip(self.shape.reading.symbols.values(), theta, strict=True)
             where = ", ".join(f"{symbol} = {value:.6g}" for symbol, value in pairs)
             raise Refusal(f"With {where}, this model is no distribution that can be worked with.")
         return pieces
@@ -125,9 +125,9 @@ class Law:
             return
         for first in range(0, theta.shape[1], _AT_ONCE):
             columns = np.arange(first, min(first + _AT_ONCE, theta.shape[1]))
-            yield columns, (pieces := self._kind(self._shape, theta[:, columns], order))
+            yield columns, (pieces := self._kind(self.shape, theta[:, columns], order))
             if len(columns := columns[self._missed(pieces) & (pieces.total > 0)]):
-                yield columns, self._kind(self._shape, theta[:, columns], order, fine=True)
+                yield columns, self._kind(self.shape, theta[:, columns], order, fine=True)
 
     @np.errstate(all="ignore")
     def _look_up(

@@ -9,6 +9,7 @@ import numpy as np
 from mlegui.core.mixtures import KnownMixture
 from mlegui.core.simulate import Experiment
 from mlegui.errors import Refusal
+from mlegui.families.typed import definition_of, family_for, files
 from mlegui.study import edits, settings, staging
 from mlegui.study.dataset import Dataset
 from mlegui.study.knobs import Knob
@@ -25,8 +26,9 @@ class _Table:
     Files are kept for ever, so a change to a name, a meaning or a default is a new version.
     """
 
-    model: str
+    model: str  # a name, or "own 2" for the second of `models`
     components: tuple[str, ...] = ()
+    models: tuple[dict, ...] = ()  # type: ignore[type-arg]  # the user's, each as in a model file
     view: str = "Overview"
     truth: dict[str, float] = field(default_factory=dict)
     known: tuple[str, ...] | None = None
@@ -61,8 +63,11 @@ def scene_to_table(scene: Scene, name_of: Callable[[Dataset], str]) -> dict[str,
         return {name: float(v) for name, v in family.named(point).items() if v is not None}
 
     names = {kind: name for name, kind in option_kinds().items()} if scene.options else {}
+    own = definition_of(family)
+    models = [*dict.fromkeys(filter(None, (*scene.models, own)))]
     table = _Table(
-        model=family.name,
+        model=f"own {models.index(own) + 1}" if own else family.name,
+        models=tuple(map(files.to_table, models)),
         components=tuple(map(str, density.components)) if isinstance(density, KnownMixture) else (),
         view=scene.view,
         truth=named(scene.values),
@@ -97,7 +102,10 @@ def scene_from_table(
 ) -> Scene:
     """Checked as if the user had made each choice in the window."""
     table: _Table = from_plain(_Table, plain, where)
-    scene = _with_values(edits.scene_for(settings.family(table.model, table.components)), table)
+    models = tuple(map(files.from_table, table.models))
+    own = {f"own {k + 1}": each for k, each in enumerate(models)}.get(table.model)
+    family = family_for(own) if own else settings.family(table.model, table.components)
+    scene = _with_values(replace(edits.scene_for(family), models=models), table)
     scene = replace(
         scene,
         n=scene.n if table.n is None else table.n,

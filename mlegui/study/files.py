@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import threading
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from mlegui.errors import Refusal
 def write_atomically(path: Path, content: str | bytes | Iterable[str]) -> None:
     """Long content can come in parts. If making them fails, the old file stays."""
     target = path.resolve()  # through a link, to what it stands for
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    draft = target.with_name(f".{target.name}.{threading.get_native_id()}.part")
     try:
         with draft.open("wb") as file:
             for part in [content] if isinstance(content, str | bytes) else content:

@@ -122,6 +122,7 @@ def test_typed_models_are_worked_like_any_other():
     sheet = solved(genes, [1] * 342 + [2] * 500 + [3] * 187)
     assert r"\frac{n_{2} + 2n_{3}}{2n}" in text(sheet, 6) and "0.4247" in text(sheet, 6)
     assert r"\frac{\theta(1 - \theta)}{2n}" in text(sheet, 9)
+    assert r"\tau = 2\theta + 1" in text(solved(genes, target="E(x)"), 9)
     linkage = typed(("(2 + t)/4", "(1 - t)/4", "(1 - t)/4", "t/4"), t="(0, 1)")
     sheet = solved(linkage, np.repeat([1, 2, 3, 4], [125, 18, 20, 34]))
     assert r"\sqrt" in text(sheet, 6) and "0.6268" in text(sheet, 6)

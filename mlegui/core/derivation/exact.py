@@ -66,16 +66,16 @@ _OPERATIONS: Operations = {
     "log": sympy.log,
     "log10": lambda z: sympy.log(z) / sympy.log(10),
     "sqrt": sympy.sqrt,
-    "abs": Magnitude,
+    "abs": lambda z: abs(z) if z.is_number else Magnitude(z),
     "sin": sympy.sin,
     "cos": sympy.cos,
     "gamma": sympy.gamma,
     "lgamma": sympy.loggamma,
     "factorial": lambda k: sympy.gamma(k + 1),
     "beta": lambda a, b: sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b),
-    "choose": Choose,
+    "choose": lambda n, k: (sympy.binomial if n.is_Integer and k.is_Integer else Choose)(n, k),
 }
-_TAMED = {"^", "exp", "gamma", "lgamma", "factorial", "beta", "sin", "cos"}
+_TAMED = {"^", "exp", "gamma", "lgamma", "factorial", "beta", "choose", "sin", "cos"}
 
 
 def exact(tree: Tree, names: Mapping[str, Expr]) -> Expr:
@@ -88,7 +88,7 @@ def exact(tree: Tree, names: Mapping[str, Expr]) -> Expr:
             if function not in _OPERATIONS:  # a quantile or a moment, which has no formula
                 raise TooLong
             parts = [exact(argument, names) for argument in arguments]
-            if function in _TAMED and any(p.is_number and not abs(p) <= _LARGEST for p in parts):
+            if function in _TAMED and any(map(_is_large, parts)):
                 raise TooLong
             return _checked(_OPERATIONS[function](*parts))
 
@@ -101,6 +101,10 @@ def number(value: float) -> Expr:
         if ratio.denominator <= 20:
             return sympy.Rational(ratio.numerator, ratio.denominator)
     return Literal(repr(float(value)))
+
+
+def _is_large(expr: Expr) -> bool:
+    return expr.is_number and (abs(expr) <= _LARGEST) is not sympy.true
 
 
 def _checked(expr: Expr) -> Expr:

@@ -62,6 +62,17 @@ def information(notation: Notation, loglik: Expr, hessian: Mapping[Pair, Expr]) 
     return found
 
 
+@attempt
+def moment(notation: Notation, loglik: Expr, which: str) -> Expr | None:
+    """The "mean" or "variance" of one observation, where the cells or the score give it."""
+    means = _means(notation, loglik)
+    for power in (1, 2) if notation.cells else ():
+        means[sums.Total(X**power)] = N * sum(k**power * p for k, p in notation.cells.items())
+    mean, square = sums.Total(X) / N, sums.Total(X**2) / N
+    found = tidy((mean if which == "mean" else square - mean**2).xreplace(means))
+    return None if found.has(X) else found
+
+
 def _checks(notation: Notation, pair: Pair) -> Iterator[Check]:
     a, b = map(notation.model.free.index, pair)
     for trial in notation.trials:

@@ -12,7 +12,7 @@ from mlegui.core.derivation import sums
 from mlegui.core.derivation.algebra import attempt, limited, tidy
 from mlegui.core.derivation.estimates import Estimates, estimates
 from mlegui.core.derivation.exact import Choose, LogChoose
-from mlegui.core.derivation.expectations import Information, Pair, information
+from mlegui.core.derivation.expectations import Information, Pair, information, moment
 from mlegui.core.derivation.formulas import Check, Formula, checked
 from mlegui.core.derivation.notation import Notation, sloped
 from mlegui.core.derivation.sums import N
@@ -66,6 +66,8 @@ class Working:
     def bound(self, target: Target) -> Bound:
         notation, free = self.notation, self.model.free
         tau = attempt(notation.read)(target.tree)
+        if target.moment and self.loglik:
+            tau = moment(notation, self.loglik.expr, target.moment)
         if tau is None or (tau := attempt(notation.branch)(tau)) is None:
             return Bound(None, {}, None)
         trials = notation.trials

@@ -21,7 +21,7 @@ from mlegui.study.derivation.solution import Subject, algebra, sheet, solution
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Problem, Scene
 
-_HINT = "A worked solution: in symbols on the left, and with this sample's numbers on the right."
+_HINT = "In symbols on the left; with this sample's numbers on the right."
 _WIDEST = 70  # line heights: longer lines are hard to read
 # The typesetter spaces signs and stretches hats more than LaTeX does.
 _ADJUSTMENTS = {
@@ -40,11 +40,11 @@ def _for_screen(latex: str) -> str:
     return latex
 
 
-def typeset_sheet(problem: Problem, target: str) -> Iterator[Typeset | None]:
+def typeset_sheet(problem: Problem, target: str, blind: bool) -> Iterator[Typeset | None]:
     """Step by step from the top. A step's numbers take longer than a frame, so no drag asks."""
     yield None
     done: dict[str, bytes] = {}
-    for step in sheet(problem, target).steps:
+    for step in sheet(problem, target, blind).steps:
         for piece in step.pieces:
             done[piece] = typeset(_for_screen(piece))
             yield None
@@ -77,11 +77,12 @@ class Worksheet(QScrollArea, Readout):
         self.setWidget(paper)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName("Worked solution")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # Tab and the page keys work from its buttons
 
     def requests(self, scene: Scene) -> Sequence[Request]:
         kept_alive = ask(algebra, Subject.of(scene.model, scene.target))
-        pieces = ask(typeset_sheet, scene.problem, scene.target)
-        numbers = ask(solution, scene.problem, scene.target)
+        pieces = ask(typeset_sheet, scene.problem, scene.target, scene.truth_hidden)
+        numbers = ask(solution, scene.problem, scene.target, scene.truth_hidden)
         return numbers, kept_alive, kept_alive if self._view.store.dragging else pieces
 
     def show_results(self, scene: Scene, found: Sheet, _: None, pieces: object) -> None:

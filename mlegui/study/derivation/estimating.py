@@ -301,9 +301,10 @@ def _support(case: Case) -> str:
     bounds = case.family.bounds
     low, high = (_written(case, end) for end in (bounds.low, bounds.high))
     if bounds.integer:
-        first = [low, str(int(low) + 1)] if low.isdigit() else [low]
-        rest = [] if high in first else [r"\dots"] if "infty" in high else [r"\dots", high]
-        return "x = " + ", ".join(first + rest)
+        first = [str(int(low) + k) for k in range(3)] if low.isdigit() else [low]
+        if high in first:
+            return "x = " + ", ".join(first[: first.index(high) + 1])
+        return "x = " + ", ".join([*first[:2], r"\dots", *[high] * ("infty" not in high)])
     below, above = (r"\le" if closed else "<" for closed in bounds.closed)
     return f"{low} {below} x {above} {high}"
 

@@ -261,7 +261,7 @@ def _point(case: Case) -> tuple[Array | None, str]:
 def _where(case: Case) -> str:
     if case.truth is not None:
         return " The numbers here and in the bound are at the truth."
-    return " Your own data have no truth, so the fit stands in for it here and in the bound."
+    return " There is no truth to go by, so the fit stands in for it here and in the bound."
 
 
 def _reworded(case: Case, reason: Reason) -> str:

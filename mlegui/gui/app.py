@@ -42,6 +42,7 @@ def run(path: Path | None) -> int:
     # Collect garbage on this thread alone: on the worker's, it could destroy Qt objects.
     collector = GarbageCollector(interval=1.0)
     window = open_window(app)
+    window.help.greet()
 
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None

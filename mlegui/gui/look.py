@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QProxyStyle, QStyle, QStyleOption, QWidget
 
 from mlegui.gui import theme
 
@@ -19,6 +19,13 @@ SCHEMES = {
 TEXT_SIZES = (12, 13, 14, 15, 16, 18, 20, 22, 25, 28, 32)  # pixels
 _PRESENTING_WEIGHT = 1.5
 _LINES_ON_A_SLIDE = 46
+_LARGE_TEXT = 18  # pixels
+_TICKS = {
+    QStyle.PixelMetric.PM_IndicatorWidth,
+    QStyle.PixelMetric.PM_IndicatorHeight,
+    QStyle.PixelMetric.PM_ExclusiveIndicatorWidth,
+    QStyle.PixelMetric.PM_ExclusiveIndicatorHeight,
+}
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,20 @@ class Look(QObject):
         self.changed.emit()
 
 
+class _LargeTicks(QProxyStyle):
+    """Check boxes and radio buttons that grow with the text, as Fusion's own do not."""
+
+    def pixelMetric(
+        self,
+        metric: QStyle.PixelMetric,
+        option: QStyleOption | None = None,
+        widget: QWidget | None = None,
+    ) -> int:
+        if metric in _TICKS:
+            return round(0.82 * theme.LINE)
+        return super().pixelMetric(metric, option, widget)
+
+
 def apply(choices: Choices) -> None:
     size, weight = choices.text_size, 1.0
     if choices.screen_height:  # a lecture hall needs type in proportion to the screen
@@ -72,6 +93,8 @@ def apply(choices: Choices) -> None:
         for name in ("Regular", "Semibold"):
             face = files("mlegui.resources") / "fonts" / f"SourceSans3-{name}.ttf"
             QFontDatabase.addApplicationFontFromData(face.read_bytes())
+    if size > _LARGE_TEXT and not isinstance(QApplication.style(), _LargeTicks):
+        QApplication.setStyle(_LargeTicks("Fusion"))
     QApplication.setPalette(_palette())
     # Fusion takes outlines from the window's colour, which on dark paper leaves none to see.
     outlined = _palette()

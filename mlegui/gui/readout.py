@@ -12,10 +12,13 @@ from mlegui.study import wording
 from mlegui.study.requests import Request
 from mlegui.study.scene import Scene
 
+WITHHELD = "This would give the truth away. Reveal it first."
+
 
 class Readout:
     optional: ClassVar[int] = 0  # the last so many results may be None (awaited) or a Reason
     exporting = False  # while it paints itself for a figure
+    tells_truth: ClassVar[bool] = False  # even without what is in the truth's colour
     _shown: tuple[Any, ...] = ()
 
     def requests(self, scene: Scene) -> Sequence[Request]:
@@ -43,6 +46,9 @@ class Readout:
         if len(state) == len(self._shown) and all(map(operator.is_, state, self._shown)):
             return
         self._shown = state
+        if self.tells_truth and scene.truth_hidden:
+            self.show_reason(WITHHELD)
+            return
         needed = answers[: max(len(answers) - self.optional, 1)]
         reason = next((a.value for a in needed if a and isinstance(a.value, Reason)), None)
         if reason is None and not all(needed):

@@ -1,26 +1,39 @@
 """Tab follows the layout. Qt's own order is that of creation, and controls come and go."""
 
-import itertools
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLayout, QScrollArea, QWidget
 
 
-def order_tabs(window: QWidget) -> None:
-    for first, second in itertools.pairwise(tab_stops(window)):
-        QWidget.setTabOrder(first, second)
+def move_focus(window: QWidget, forwards: bool) -> bool:
+    """Whether there was anywhere to go."""
+    widgets = list(_in_reading_order(window))[:: 1 if forwards else -1]
+    after = widgets.index(focus) + 1 if (focus := window.focusWidget()) in widgets else 0
+    stop = next(filter(_is_stop, widgets[after:] + widgets[:after]), None)
+    if stop:
+        window.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)  # or no ring is drawn
+        reasons = Qt.FocusReason
+        stop.setFocus(reasons.TabFocusReason if forwards else reasons.BacktabFocusReason)
+        for area in widgets:
+            if isinstance(area, QScrollArea):
+                area.ensureWidgetVisible(stop)  # which does nothing unless it is within
+    return stop is not None
 
 
-def tab_stops(widget: QWidget) -> Iterator[QWidget]:
-    """What the keyboard can reach within a widget, in reading order."""
+def _is_stop(widget: QWidget) -> bool:
+    if isinstance(widget, QAbstractButton) and widget.autoExclusive():
+        return widget.isChecked()  # the arrow keys reach the rest of its group
+    return bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and not widget.focusProxy()
+
+
+def _in_reading_order(widget: QWidget) -> Iterator[QWidget]:
     children = [child for child in widget.children() if isinstance(child, QWidget)]
     children.sort(key=lambda child: (child.y(), child.x()))
     for child in dict.fromkeys((*_laid_out(widget.layout()), *children)):
         if child.isVisible() and child.isEnabled() and not child.isWindow():
-            if child.focusPolicy() & Qt.FocusPolicy.TabFocus and not child.focusProxy():
-                yield child
-            yield from tab_stops(child)
+            yield child
+            yield from _in_reading_order(child)
 
 
 def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:

@@ -33,6 +33,7 @@ class Tabs(QTabWidget):
         super().__init__(documentMode=True)
         self._store = store
         self._built: dict[int, View] = {}
+        self.tabBar().setAccessibleName("Views")
         self.tabBar().setDrawBase(False)
         self.tabBar().setExpanding(False)
         self.tabBar().setStyleSheet(theme.styled(theme.TAB_STYLE))

@@ -18,6 +18,9 @@ PAPER, BACKDROP = "#ffffff", "#f1f3f6"
 ACCENT, WARNING, WARNING_PAPER = "#0072b2", "#8a4b00", "#fff4dd"
 
 BUTTON, OUTLINE, FAULT = "#f7f8fa", "#e9ecf0", "#a32a00"
+PINK, OCHRE, SKY, BROWN, VIOLET = "#c2578f", "#c98a00", "#3d9fd4", "#8c564b", "#6a51a3"
+OLIVE, RED, TEAL, PURPLE = "#6b7a1f", "#b23a48", "#0f7f8c", "#8e3fb0"
+YELLOW, GREEN, SLATE, ORANGE = "#e6b800", "#2e9e4f", "#3c4856", "#d55e00"
 
 TYPEFACE = "Source Sans 3"  # the app's own: in many others, the hat of θ̂ lands in the wrong place
 USUAL_TEXT_SIZE = 15  # pixels
@@ -48,31 +51,21 @@ class Ink:
 
 
 TRUTH = Ink("#008a63", 2.0, (3.5, 2.0), Shape.DIAMOND)
-GUESS = Ink("#d55e00", 2.0, (1.2, 1.4), Shape.RING)
+GUESS = Ink(ORANGE, 2.0, (1.2, 1.4), Shape.RING)
 ESTIMATE = Ink(ACCENT, 2.4, (), Shape.CROSS)
 CURVE = Ink("#2b3642", 2.2)
 FAINT = Ink("#9aa5b1", 1.0)
 DATA = Ink("#7c8896", 1.0)
 THEORY = Ink(TEXT, 1.0, (4.0, 3.0))
 OPTIMISERS = {
-    "gradient": Ink("#8e3fb0", 1.6, (), Shape.DOT),
-    "backtracking": Ink("#c2578f", 1.6, (), Shape.DIAMOND),
-    "projected": Ink("#0f7f8c", 1.6, (), Shape.RING),
+    "gradient": Ink(PURPLE, 1.6, (), Shape.DOT),
+    "backtracking": Ink(PINK, 1.6, (), Shape.DIAMOND),
+    "projected": Ink(TEAL, 1.6, (), Shape.RING),
     "newton": Ink("#b8860b", 1.6, (), Shape.SQUARE),
     "scoring": Ink("#5e3c32", 1.6, (3.0, 3.0), Shape.TRIANGLE),
-    "em": Ink("#6b7a1f", 1.6, (), Shape.CROSS),
+    "em": Ink(OLIVE, 1.6, (), Shape.CROSS),
 }
-_RIVALS = (
-    "#c2578f",
-    "#c98a00",
-    "#3d9fd4",
-    "#8c564b",
-    "#6a51a3",
-    "#6b7a1f",
-    "#b23a48",
-    "#0f7f8c",
-    "#5b6774",
-)
+_RIVALS = (PINK, OCHRE, SKY, BROWN, VIOLET, OLIVE, RED, TEAL, MUTED)
 
 
 def estimator_ink(position: int) -> Ink:
@@ -171,6 +164,7 @@ QToolButton {{
 }}
 QToolButton:hover, QToolButton:focus {{ border-color: {ACCENT}; }}
 QToolButton:checked {{ color: {PAPER}; background: {ACCENT}; border-color: {ACCENT}; }}
+QToolButton:checked:focus {{ border-color: {TEXT}; text-decoration: underline; }}
 """
 HEADER_STYLE = f"""
 QHeaderView::section {{

@@ -91,13 +91,13 @@ def test_the_truth_is_hidden_until_it_is_asked_for(user):
     def truths():
         parts = [
             p
-            for panel in (view.data, view.likelihood, view.sampling)
+            for panel in (view.data, view.likelihood)
             for p in (*panel.picture.marks, *panel.picture.key)
         ]
         return [p for p in parts if getattr(p, "ink", None) and p.ink.colour == theme.TRUTH.colour]
 
     user.press(Key.Key_T, CONTROL)
-    assert not truths()
+    assert not truths() and "Reveal" in view.sampling.message
     assert parameters.dials[0].isHidden() and parameters.dials[1].isVisible()
     user.click(parameters.reveal)
     assert truths() and parameters.dials[0].isVisible()

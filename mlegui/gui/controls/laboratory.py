@@ -5,17 +5,25 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
+from mlegui.core.simulate import MAX_REPLICATES
 from mlegui.families import CATALOGUE
 from mlegui.gui import theme
 from mlegui.gui.controls.control import Choice, Control, set_shown
 from mlegui.gui.controls.dial import Dial
+from mlegui.gui.controls.number_box import NumberBox
 from mlegui.gui.store import Store
 from mlegui.gui.text import described, label
 from mlegui.gui.worker import Answer
 from mlegui.study import edits
 from mlegui.study.laboratory import sweeps, wrong_models
 from mlegui.study.laboratory.coverage import coverage_lever
-from mlegui.study.laboratory.options import Laboratory, chosen_epsilon, draw_more, set_epsilon
+from mlegui.study.laboratory.options import (
+    Laboratory,
+    chosen_epsilon,
+    draw_more,
+    open_sample,
+    set_epsilon,
+)
 from mlegui.study.requests import Request, ask
 from mlegui.study.sampling import Theory, theory
 from mlegui.study.scene import Scene
@@ -50,13 +58,25 @@ class DrawRow(Row):
         }
         self.add[1].setText("Draw one sample")
         self.again = described(QPushButton("Start again"), "Start again from one sample")
-        hint = "Click an estimate to open the sample behind it."
-        super().__init__(store, *self.add.values(), self.again, hint=hint)
+        self.opened = NumberBox("The sample on show", (1, MAX_REPLICATES))
+        hint = "Click an estimate to open its sample."
+        super().__init__(
+            store, *self.add.values(), self.again, label("sample"), self.opened, hint=hint
+        )
+        self.opened.entered.connect(self._open)
+        self.opened.refused.connect(store.refused)
         for count, button in self.add.items():
             button.clicked.connect(lambda *_, count=count: store.edit(draw_more, count))
         self.again.clicked.connect(
             lambda: store.edit(edits.set_options, Laboratory, drawn=1, opened=None)
         )
+
+    def follow(self, scene: Scene) -> None:
+        self.opened.show_value(scene.option(Laboratory).on_show + 1)
+
+    def _open(self, number: int) -> None:
+        drawn = self.store.scene.option(Laboratory).drawn
+        self.store.edit(open_sample, number - 1, max(drawn, number))
 
 
 class BandRow(Row):

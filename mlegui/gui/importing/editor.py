@@ -40,6 +40,7 @@ class Editor(QDialog):
         self._background = background
         self._draft = Draft(self.dataset.values)
         self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Kind of data")
         self.tabs.addTab(self._values_page(), "Values")
         self.tabs.addTab(self._successes_page(), "Successes in trials")
         self.tabs.currentChanged.connect(self._report)
@@ -72,6 +73,7 @@ class Editor(QDialog):
         self.with_counts.setToolTip("Add a column for how often each value occurs")
         self.with_counts.toggled.connect(self._show_counts)
         self.grid = DraftGrid(DraftModel(self, self._draft))
+        self.grid.setAccessibleName("Values")
         self.grid.paste_requested.connect(self._paste)
         self.grid.draft_model.dataChanged.connect(self._report)
         self.grid.draft_model.modelReset.connect(self._report)

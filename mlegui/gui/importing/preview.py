@@ -42,6 +42,7 @@ class Preview(QDialog):
         self._background = background
         self._model = ReadingModel(self, reading)
         self.grid = Grid(self._model)
+        self.grid.setAccessibleName("The table, as it is read")
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.grid.setTabKeyNavigation(False)
         self.grid.horizontalHeader().setResizeContentsPrecision(30)

@@ -58,7 +58,7 @@ class _ComparisonPanel(Panel):
         picture = self.compare(value_axis(scene, found.evidence.span, found.counts), found, shown)
         lines = not isinstance(self, QuantilesPanel)
         key = [
-            Entry(each.model.family.title, ink, model_name(each.model), lines)
+            Entry(model_name(each.model), ink, model_name(each.model), lines)
             for each, ink in shown.items()
         ]
         return replace(picture, key=key)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mlegui.core.types import Reason
 from mlegui.gui import theme
 from mlegui.gui.panels.table import Cell, Table
+from mlegui.gui.readout import WITHHELD
 from mlegui.gui.roster import Entrant, roster
 from mlegui.study import wording
 from mlegui.study.requests import Request, ask
@@ -42,6 +43,7 @@ class EstimatorTable(Table):
     def show_results(
         self, scene: Scene, here: tuple[float | Reason, ...], found: Sampling | Reason | None
     ) -> None:
+        found = Reason(WITHHELD) if scene.truth_hidden else found
         known = found if isinstance(found, Sampling) else None
         spread = (known.span[1] - known.span[0]) / 5 if known else None
         rows, counted = [], False

@@ -47,8 +47,9 @@ class Panel(HandledPlot, Readout):
             scene, self.draw
         )  # first, as a panel may remember what it drew last
         picture = self.draw(scene, *results)
+        if scene.truth_hidden:
+            picture, ghost = without_truth(picture), ghost and without_truth(ghost)
         picture = with_ghost(picture, ghost) if ghost else picture
-        picture = without_truth(picture) if scene.truth_hidden else picture
         lock = self._lock_on(scene, picture)
         self.show_picture(
             picture, self.store.dragging, self._grip is not None, lock and lock.ranges

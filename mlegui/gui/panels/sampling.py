@@ -33,6 +33,8 @@ _Z = np.linspace(-3.6, 3.6, 45)
 
 
 class SamplingPanel(Panel):
+    tells_truth = True
+
     def __init__(self, store: Store) -> None:
         super().__init__(store, "Sampling distribution", ABOUT)
 

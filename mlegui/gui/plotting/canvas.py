@@ -55,7 +55,7 @@ def _symbol(ink: Ink, radius: float) -> tuple[QPainterPath, QPen, QColor]:
         outline.addEllipse(QPointF(), radius, radius)
     if ink.shape in (Shape.RING, Shape.CROSS):
         return outline, pen(Ink(ink.colour, max(1.4, radius * 0.42))), theme.colour(theme.PAPER)
-    return outline, QPen(Qt.PenStyle.NoPen), theme.colour(ink.colour)
+    return outline, QPen(Qt.PenStyle.NoPen), theme.tint(ink.colour, ink.strength)
 
 
 @theme.cached

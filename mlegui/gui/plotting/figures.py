@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage
 
 from mlegui.core.histograms import Range
 from mlegui.core.types import Array
-from mlegui.gui.plotting.canvas import Canvas, polygon
+from mlegui.gui.plotting.canvas import Canvas, pen, polygon
 from mlegui.gui.plotting.marks import Trail
 from mlegui.gui.theme import Ink
 
@@ -41,7 +41,7 @@ class Arrow:
         if abs(tip - tail) > 6:
             head = tip + _HEAD * (tip - tail) / max(abs(tip - tail), 14)
             canvas.painter.setPen(Qt.PenStyle.NoPen)
-            canvas.painter.setBrush(QColor(self.ink.colour))
+            canvas.painter.setBrush(pen(self.ink).color())
             canvas.painter.drawConvexPolygon(polygon(head.real, head.imag))
 
 

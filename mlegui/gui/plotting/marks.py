@@ -87,18 +87,18 @@ class Trail:
     radius: float = 0.0  # of a symbol at each point
 
     def paint(self, canvas: Canvas) -> None:
-        points: Values = np.nan_to_num([canvas.px(self.x, 1e100), canvas.py(self.y, 1e100)])
-        # Pull distant points in along their direction from the middle of the plot.
-        middle: Values = np.array([[canvas.area.center().x()], [canvas.area.center().y()]])
-        points = points - middle
-        points = middle + points / np.maximum(np.hypot(points[0], points[1]) / 20_000, 1)
-        x, y = points
+        points = canvas.px(self.x, 1e100) + 1j * canvas.py(self.y, 1e100)
+        if not np.abs(points).max(initial=0) < 20_000:
+            # Pull distant points in along their direction from the middle of the plot.
+            middle = complex(canvas.area.center().x(), canvas.area.center().y())
+            points = np.nan_to_num(points) - middle
+            points = middle + points / np.maximum(np.abs(points) / 20_000, 1)
         canvas.painter.setPen(pen(self.ink))
-        canvas.painter.drawPolyline(polygon(x, y))
-        if self.radius:
-            travelled = np.cumsum(np.r_[0, np.hypot(np.diff(x), np.diff(y))])
-            apart = np.unique(travelled // (1.5 * self.radius), return_index=True)[1]
-            draw_symbols(canvas.painter, x[apart], y[apart], self.ink, self.radius)
+        canvas.painter.drawPolyline(polygon(points.real, points.imag))
+        if self.radius and len(points):
+            laps = np.abs(points[1:] - points[:-1]).cumsum() // (1.5 * self.radius)
+            apart = points[np.concatenate(([True], laps[:1] > 0, laps[1:] > laps[:-1]))]
+            draw_symbols(canvas.painter, apart.real, apart.imag, self.ink, self.radius)
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,18 +202,18 @@ class Spot:
         if math.isnan(x + y):
             return
         painter, point = canvas.painter, QPointF(x, y)
+        halo = 11 * theme.WEIGHT**0.6  # it grows as its symbol does
         painter.setClipping(False)
         if self.grip is not None:  # a halo says that it can be dragged
             painter.setPen(_NO_PEN)
             painter.setBrush(theme.translucent(self.ink.colour, 0.22))
-            painter.drawEllipse(point, 11, 11)
+            painter.drawEllipse(point, halo, halo)
             canvas.grips.append((self.grip, np.array([x]), np.array([y])))
         draw_symbols(painter, [x], [y], self.ink, 4.5 if self.grip is None else 5.5)
         painter.setClipping(True)
         if self.label:
-            canvas.label(
-                point + QPointF(4 * (self.grip is not None), 0), self.label, self.ink.colour, True
-            )
+            clear = QPointF((halo - 7) * (self.grip is not None), 0)
+            canvas.label(point + clear, self.label, self.ink.colour, True)
         canvas.tips.append((QRectF(x - 9, y - 9, 18, 18), self.tip))
 
 

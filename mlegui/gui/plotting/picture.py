@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mlegui.core.histograms import Range
-from mlegui.gui.plotting.marks import Mark
+from mlegui.gui.plotting.marks import Label, Mark, Spot
 from mlegui.gui.theme import Ink
+from mlegui.study import wording
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,10 @@ class Axis:
     ticks: bool = True
     least_tick: float = float("-inf")
     datum: float = 0.0  # what a ghost is lined up by, where only differences matter
+
+    def said(self, place: float) -> str:
+        """The value at a place along it, in words."""
+        return wording.number(10 ** min(place, 308) if self.log else float(place))
 
 
 @dataclass(frozen=True)
@@ -42,5 +47,15 @@ class Picture:
     def description(self, title: str) -> str:
         """One sentence on what it now shows, for those who cannot see it."""
         axes = " against ".join(filter(None, (self.y.label, self.x.label)))
-        key = "; ".join(entry.text for entry in self.key)
-        return f"{title}: {axes}{', showing ' * bool(key)}{key}."
+        shown = [entry.text for entry in self.key]
+        for mark in self.marks:
+            if isinstance(mark, Label):
+                shown.append(mark.text)
+            elif isinstance(mark, Spot) and mark.label and self.x.ticks:
+                height = f", {self.y.said(mark.y)}" * self.y.ticks
+                shown.append(f"{mark.label} at ({self.x.said(mark.x)}{height})")
+        if not shown:
+            axis = self.y if self.y.ticks else self.x
+            shown = ["values from {} to {}".format(*map(axis.said, axis.range))]
+        parts = "; ".join(text.rstrip(".") for text in dict.fromkeys(shown) if text)
+        return f"{title}{': ' * bool(axes)}{axes}, showing {parts}."

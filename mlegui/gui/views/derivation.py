@@ -77,7 +77,9 @@ class Worksheet(QScrollArea, Readout):
         self.setWidget(paper)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName("Worked solution")
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # Tab and the page keys work from its buttons
+        self.setFocusPolicy(
+            Qt.FocusPolicy.ClickFocus
+        )  # Tab and the page keys work from its buttons
 
     def requests(self, scene: Scene) -> Sequence[Request]:
         kept_alive = ask(algebra, Subject.of(scene.model, scene.target))

@@ -16,6 +16,7 @@ from mlegui.gui.panels.table import Cell, Table
 from mlegui.gui.panels.terrain import Terrain
 from mlegui.gui.plotting.marks import Line, Mark, Points, Rule, Spot, Stems, Trail
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
+from mlegui.gui.readout import WITHHELD
 from mlegui.gui.store import Store
 from mlegui.gui.theme import Ink, Shape
 from mlegui.study import edits, menus, wording
@@ -225,7 +226,9 @@ class BiasTable(Table):
         for text, [here], found in zip(self._targets(scene), results[:2], results[2:], strict=True):
             name = Cell(menus.target_label(scene.model, text), text, bold=True)
             value = "none" if isinstance(here, Reason) else wording.number(here, 6)
-            rows.append([name, Cell(value, headings[1].tip), _bias(found, headings[2].tip)])
+            withheld = Cell("hidden with the truth", WITHHELD, theme.MUTED)
+            bias = withheld if scene.truth_hidden else _bias(found, headings[2].tip)
+            rows.append([name, Cell(value, headings[1].tip), bias])
         self.show_rows(headings, rows)
 
 

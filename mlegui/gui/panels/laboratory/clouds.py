@@ -31,6 +31,8 @@ _OUTLINE = Ink(theme.TEXT, 1.5)
 
 
 class CloudPanel(OpeningPanel):
+    tells_truth = True
+
     def __init__(self, store: Store, method: str) -> None:
         super().__init__(store, METHODS[method], _ABOUT + HINT)
         self._method = method

@@ -46,6 +46,8 @@ _ALL = "The share of all the samples whose interval holds the truth. One with no
 class LadderPanel(OpeningPanel):
     """`kind` is 0 for Wald intervals and 1 for profile intervals."""
 
+    tells_truth = True
+
     def __init__(self, store: Store, kind: int) -> None:
         super().__init__(store, f"{_NAMES[kind]} intervals", _ABOUT[kind] + _RUNGS)
         self._kind = kind

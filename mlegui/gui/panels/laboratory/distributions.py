@@ -49,6 +49,8 @@ def exact_cell(value: float | None, resolving: float | None = None) -> Cell:
 
 
 class DistributionsPanel(OpeningPanel):
+    tells_truth = True
+
     def __init__(self, store: Store) -> None:
         super().__init__(store, "Sampling distributions", ABOUT + HINT)
 
@@ -90,6 +92,8 @@ class DistributionsPanel(OpeningPanel):
 
 class SpreadTable(Table):
     """Summaries that exist however heavy the tails are."""
+
+    tells_truth = True
 
     def __init__(self) -> None:
         super().__init__("Spread of the estimates", most_rows=6)

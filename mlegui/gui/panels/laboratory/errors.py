@@ -40,6 +40,7 @@ _LONGEST = 30  # a bar this many times the shortest runs off the plot, lest the 
 
 
 class ErrorPanel(Panel):
+    tells_truth = True
     optional = 1
 
     def __init__(self, store: Store) -> None:
@@ -101,6 +102,7 @@ def _tip(name: str, value: float) -> str:
 
 
 class ErrorTable(Table):
+    tells_truth = True
     optional = 1
 
     def __init__(self) -> None:

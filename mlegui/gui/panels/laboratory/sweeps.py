@@ -46,6 +46,7 @@ _HANDLE = Ink(theme.MUTED, 1.0, shape=Shape.RING)
 class SweepPanel(Panel):
     """A plot along a lever, with a handle where the lever stands."""
 
+    tells_truth = True
     default_grip = "lever"
     course: Course
 

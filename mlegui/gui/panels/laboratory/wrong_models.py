@@ -49,6 +49,8 @@ def _outlook(scene: Scene) -> Request:
 
 
 class SourcePanel(Panel):
+    tells_truth = True
+
     def __init__(self, store: Store) -> None:
         super().__init__(store, "The data's distribution", _CLOSEST)
 
@@ -131,6 +133,8 @@ class DriftPanel(SweepPanel):
 
 
 class LimitTable(Table):
+    tells_truth = True
+
     def __init__(self) -> None:
         super().__init__("Limits under the wrong model", most_rows=5)
 

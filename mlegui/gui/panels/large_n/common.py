@@ -10,7 +10,6 @@ from mlegui.gui import theme
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.plotting.marks import Mark, Rule, Spot
 from mlegui.gui.plotting.picture import Axis, Entry
-from mlegui.gui.readout import Readout
 from mlegui.gui.worker import Answer
 from mlegui.study import wording
 from mlegui.study.large_n import options
@@ -25,20 +24,10 @@ _ENOUGH = 1000  # samples, for a frame of the animation
 _STAND_IN = "With real data the truth is unknown, so samples are drawn from the fitted model."
 
 
-class AboutTheTruth(Readout):
-    """Everything in this view would give a hidden truth away."""
-
-    def present(self, scene: Scene, answers: Sequence[Answer | None]) -> None:
-        if scene.truth_hidden:
-            self.forget()
-            self.show_reason("This shows estimates closing in on the truth. Reveal it first.")
-        else:
-            super().present(scene, answers)
-
-
-class GrowingPanel(Panel, AboutTheTruth):
+class GrowingPanel(Panel):
     """While `patient()`, it keeps its last frame until the next rests on enough samples."""
 
+    tells_truth = True
     patient: Callable[[], bool] = staticmethod(lambda: False)
     waiting = False
 

@@ -99,7 +99,9 @@ class GrowthPanel(common.GrowingPanel):
         return Picture(Axis("sample size n", (0, ends[1]), (0, 0.05), integer=True), y, marks, key)
 
 
-class InformationTable(Table, common.AboutTheTruth):
+class InformationTable(Table):
+    tells_truth = True
+
     def __init__(self) -> None:
         super().__init__("Information", most_rows=3)
 

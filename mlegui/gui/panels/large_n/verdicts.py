@@ -12,6 +12,7 @@ from mlegui.core.types import Reason
 from mlegui.gui import theme
 from mlegui.gui.panels.large_n import common
 from mlegui.gui.panels.table import Cell, Table
+from mlegui.gui.readout import Readout
 from mlegui.gui.roster import roster
 from mlegui.gui.store import Store
 from mlegui.gui.text import tooltip
@@ -34,8 +35,10 @@ _HEADINGS = (
 )
 
 
-class Banner(QWidget, common.AboutTheTruth):
+class Banner(QWidget, Readout):
     """Of a fixed height, so that new text never moves the plots."""
+
+    tells_truth = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -111,7 +114,9 @@ class InformationBanner(Banner):
         self.show_verdict(scene, verdicts.information(*found, options.size(scene)))
 
 
-class LimitTable(Table, common.AboutTheTruth):
+class LimitTable(Table):
+    tells_truth = True
+
     def __init__(self, store: Store) -> None:
         super().__init__("Each estimator as n grows", most_rows=4)
         self._store = store

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Obstacle(Reason):
     latex: str = ""  # the part of the log-density that is to blame
+    curved: bool = False  # it has the form, but with η confined to a curve
 
 
 def exponential_form(model: Model) -> "Form | Obstacle":
@@ -52,12 +53,13 @@ def _derived(family: Family, free: tuple[int, ...], infinite: str | None) -> "Fo
             "into products (function of θ) × (function of x)",
             terms.latex(worst),
         )
-    pairs = terms.pairs()
+    pairs = terms.pairs
     if len(pairs) != len(free):
         kind = "a curved exponential family" if len(pairs) > len(free) else "not identifiable"
         return Obstacle(
             f"it is {kind}, with {len(pairs)} sufficient statistics for {len(free)} free "
             f"parameter{'s' * (len(free) != 1)}",
             r",\quad ".join(terms.latex(statistic) for _, statistic in pairs),
+            curved=len(pairs) > len(free),
         )
-    return Form(terms, pairs)
+    return Form(terms)

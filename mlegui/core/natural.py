@@ -4,7 +4,8 @@ Each term must be (function of θ) × (function of x).
 """
 
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+import operator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import sympy
@@ -32,9 +33,9 @@ _PLAIN = {
 class Form:
     """Its methods take θ whole, with a column for each member of a batch."""
 
-    def __init__(self, terms: "Terms", pairs: Sequence[tuple[Expr, Expr]]) -> None:
+    def __init__(self, terms: "Terms") -> None:
         self._terms, self._free = terms, terms.free
-        self._natural, self._statistics = map(sympy.Matrix, zip(*pairs, strict=True))
+        self._natural, self._statistics = map(sympy.Matrix, zip(*terms.pairs, strict=True))
         self._jacobian = self._natural.jacobian(self._free)
 
     @functools.cached_property
@@ -116,8 +117,8 @@ class Form:
     def _inverse(self) -> list[Expr] | None:
         """Solve for one parameter at a time, keeping the root that gives θ back."""
         terms = self._terms
-        example = {s: p.default for s, p in zip(terms.theta, terms.family.parameters, strict=True)}
-        example |= dict(zip(self._eta, self._natural.subs(example), strict=True))
+        naturals = self._natural.subs(terms.example)
+        example = terms.example | dict(zip(self._eta, naturals, strict=True))
         left, solved = list(self._natural - sympy.Matrix(self._eta)), dict[Expr, Expr]()
         while left:
             left.sort(key=lambda equation: len(equation.free_symbols & {*self._free}))
@@ -145,6 +146,7 @@ class Terms:
             sympy.Symbol(p.name, **{"positive" if p.domain.low >= 0 else "real": True})
             for p in family.parameters
         ]
+        self.example = {s: p.default for s, p in zip(self.theta, family.parameters, strict=True)}
         self.free = [self.theta[i] for i in free]
         renamed = {symbolic.symbol(s.name): s for s in (self.x, *self.theta)}
         log = symbolic.logarithm(_with_named_pi(density), "x")
@@ -157,7 +159,7 @@ class Terms:
 
         self.log_base = self.normaliser = sympy.S.Zero
         self.tangled: list[Expr] = []
-        self._coefficients: dict[Expr, Expr] = {}  # by function of x
+        coefficients: dict[Expr, Expr] = {}  # by function of x
         for term in self._separated(log):
             coefficient, data = term.as_independent(self.x, as_Add=False)
             if not term.has(*self.free):
@@ -165,20 +167,45 @@ class Terms:
             elif not term.has(self.x):
                 self.normaliser -= term
             else:
-                self._coefficients[data] = self._coefficients.get(data, 0) + coefficient
+                coefficients[data] = coefficients.get(data, 0) + coefficient
+        self.pairs = [] if self.tangled else self._paired(coefficients)
 
-    def pairs(self) -> list[tuple[Expr, Expr]]:
-        """Each η with its T. Statistics whose coefficients are in proportion make one."""
-        found: list[tuple[Expr, Expr]] = []
-        for data in sorted(self._coefficients, key=lambda t: (sympy.count_ops(t), str(t))):
-            coefficient = self._coefficients[data]
-            for k, (natural, statistic) in enumerate(found):
-                if not (ratio := sympy.cancel(coefficient / natural)).has(*self.free):
-                    found[k] = natural, statistic + ratio * data
-                    break
-            else:
-                found.append((coefficient, data))
-        return sorted(found, key=lambda pair: [not pair[0].has(each) for each in self.free])
+    def _paired(self, coefficients: dict[Expr, Expr]) -> list[tuple[Expr, Expr]]:
+        """Each η with its T. A coefficient that is made up of earlier ones adds no new pair."""
+        naturals: list[Expr] = []
+        statistics: list[Expr] = []
+        for data in sorted(coefficients, key=lambda t: (sympy.count_ops(t), str(t))):
+            coefficient = coefficients[data]
+            if (shares := self._shares(coefficient, naturals)) is None:
+                naturals.append(coefficient)
+                statistics.append(data)
+                continue
+            statistics = [t + share * data for t, share in zip(statistics, shares, strict=True)]
+            constant = coefficient - sum(map(operator.mul, shares, naturals))
+            anywhere = {s: sympy.nsimplify(self.example[s]) for s in self.free}
+            self.log_base += sympy.logcombine(constant.subs(anywhere), force=True) * data
+        pairs = zip(naturals, statistics, strict=True)
+        return sorted(pairs, key=lambda pair: [not pair[0].has(each) for each in self.free])
+
+    @np.errstate(all="ignore")
+    def _shares(self, coefficient: Expr, naturals: list[Expr]) -> list[Expr] | None:
+        """The multiples of `naturals` that total `coefficient`, but for a constant, if any do."""
+        for k, natural in enumerate(naturals):
+            if not (ratio := sympy.cancel(coefficient / natural)).has(*self.free):
+                return [ratio if j == k else sympy.S.Zero for j in range(len(naturals))]
+        if not naturals:
+            return None
+        shrinking = np.random.default_rng(0).uniform(0.5, 1, (len(self.theta), 12 + len(naturals)))
+        theta = np.array(list(self.example.values()))[:, None] * shrinking
+        slopes = [each.diff(by) for each in (*naturals, coefficient) for by in self.free]
+        table = _stacked(Program(slopes, self.theta)(*theta), theta).reshape(len(naturals) + 1, -1)
+        table = table[:, np.isfinite(table).all(axis=0)]
+        shares = np.linalg.lstsq(table[:-1].T, table[-1])[0]
+        if not np.abs(shares @ table[:-1] - table[-1]).sum() < 1e-12 * np.abs(table[-1]).sum():
+            return None
+        return [
+            sympy.nsimplify(round(share, 10), tolerance=1e-9, rational=True) for share in shares
+        ]
 
     def latex(self, expr: Expr) -> str:
         pairs = zip(self.theta, self.family.parameters, strict=True)
@@ -200,9 +227,12 @@ class Terms:
                 yield from parts
 
     def _with_indicator(self, *pieces: Expr) -> Expr:
-        (yes, test), (no, _) = pieces[0], pieces[-1]
-        if len(pieces) != 2 or test.has(*self.free):
+        (yes, test), *rest = pieces
+        if not rest:
+            return yes
+        if any(each.has(*self.free) for _, each in pieces):
             return sympy.Piecewise(*pieces)
+        no = self._with_indicator(*rest)
         gap = yes - no
         if isinstance(test, sympy.Eq) and test.lhs == self.x:
             gap = gap.subs(self.x, test.rhs).subs(symbolic.Polygamma(-1, 1), 0)

@@ -106,7 +106,13 @@ def _tails(
 
 
 def _joint(components: tuple[Component, ...], x: Array, *weights: Array) -> Array:
-    return np.log(weights) + np.array([c.family.log_pdf(x, c.theta) for c in components])
+    return np.log(weights) + _log_densities(components, x.tobytes())
+
+
+@functools.lru_cache(maxsize=2)
+def _log_densities(components: tuple[Component, ...], sample: bytes) -> Array:
+    """They are the same at every step of EM."""
+    return np.array([c.family.log_pdf(np.frombuffer(sample)[None], c.theta) for c in components])
 
 
 def _refit(x: Array, shares: Array, known: Theta) -> Theta:

@@ -14,6 +14,10 @@ _ROOT = sympy.Symbol(r"\sqrt{2\pi}", positive=True)
 class Indicator(sympy.Function):
     """1 where its argument holds, and otherwise 0."""
 
+    @classmethod
+    def eval(cls, test: Expr) -> Expr | None:
+        return {sympy.true: sympy.S.One, sympy.false: sympy.S.Zero}.get(test)
+
 
 class _Printer(LatexPrinter):
     def _as_ordered_terms(self, expr: Expr, order: str | None = None) -> list[Expr]:

@@ -14,6 +14,7 @@ def polygamma(order: int, z: Any) -> Any:
         return special.gammaln(z) if order < 0 else special.digamma(z)
     if order == 1 and np.size(z) > 100:
         return _trigamma(z)
+    z = np.where(z < -_LARGE, np.nan, z)  # below 0, zeta takes a step for each whole number
     return (-1) ** (order + 1) * special.gamma(order + 1) * special.zeta(order + 1, z)
 
 

@@ -22,11 +22,10 @@ from mlegui.gui.worker import Answer
 from mlegui.study import edits, wording
 from mlegui.study.optimising import mixing, race
 from mlegui.study.optimising.openings import OPENINGS, openings_for
-from mlegui.study.optimising.race import Heat, Optimising, Race
+from mlegui.study.optimising.race import HeatOf, Optimising, Race
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene, Simulated
 
-HeatOf = Callable[[Scene], Heat]
 _LIMITS = (30, 100, 300, 1000)
 _STEP_SIZE = (
     "The gradient methods move this many times the slope. Too small a step crawls, and too large "
@@ -117,7 +116,7 @@ class StepSize(_RaceRow):
         self.dial = Dial(store, "step size", "The step size", (0.01, 1), tip=_STEP_SIZE)
         self.dial.changed.connect(partial(store.edit, race.set_step_size))
         self.lay_out(self.dial)
-        self.setFixedWidth(17 * theme.LINE)
+        self.setFixedWidth(14 * theme.LINE)
 
     def show_race(self, scene: Scene, found: Race) -> None:
         self.dial.setEnabled(any(OPTIMISERS[name].sized for name in found.paths))

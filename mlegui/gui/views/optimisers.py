@@ -32,7 +32,8 @@ from mlegui.gui.views.topics import TopicView
 from mlegui.gui.views.view import View
 from mlegui.study import edits
 from mlegui.study.optimising.convexity import natural_subject_of
-from mlegui.study.optimising.race import Optimising, em_heat, heat_of, lone_heat
+from mlegui.study.optimising.race import Heat, HeatOf, Optimising, em_heat, heat_of, lone_heat
+from mlegui.study.scene import Scene
 
 
 class _Page(View):
@@ -50,13 +51,28 @@ class _Page(View):
         self._displays += column.displays()
 
 
+def _live_race(store: Store) -> tuple[HeatOf, Playback]:
+    """A race of many optimisers is cut short during any drag, except one through its steps."""
+
+    def heat(scene: Scene) -> Heat:
+        hurried = store.dragging and not playback.slider.isSliderDown()
+        return heat_of(scene)._replace(hurried=hurried)
+
+    playback = Playback(store, heat, "shown")
+    return heat, playback
+
+
 class RacePage(_Page):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.racers, self.size_of_step = Racers(store), StepSize(store, heat_of)
-        self.playback, self.start = Playback(store, heat_of, "shown"), StartBoxes(store, heat_of)
+        heat, self.playback = _live_race(store)
+        self.racers, self.size_of_step = Racers(store), StepSize(store, heat)
+        self.start = StartBoxes(store, heat)
         self.limit, self.axes = StepLimit(store), SectionPicker(store, sections=False)
-        self.race, self.convergence = race.RacePanel(store), race.ConvergencePanel(store)
+        self.race, self.convergence = (
+            race.RacePanel(store, heat),
+            race.ConvergencePanel(store, heat),
+        )
         self.add_row(self.racers, self.axes, self.size_of_step)
         self.add_row(self.playback, self.limit, self.start)
         self.add_panels(self.race, self.convergence, share=62)
@@ -127,10 +143,11 @@ class WeightsPage(_MixturePage):
     def __init__(self, store: Store) -> None:
         why = "This topic is about weights that must total 1, and this model has none."
         super().__init__(store, lambda family: family.simplex, why, "mixture-weights")
+        heat, self.playback = _live_race(store)
         self.optimiser = OptimiserChoice(store, weights.weights_heat)
-        self.size_of_step, self.vanishing = StepSize(store, heat_of), VanishingWeight(store)
-        self.playback, self.start = Playback(store, heat_of, "shown"), StartBoxes(store, heat_of)
-        self.simplex, self.limit = weights.SimplexPanel(store), StepLimit(store)
+        self.size_of_step, self.vanishing = StepSize(store, heat), VanishingWeight(store)
+        self.start = StartBoxes(store, heat)
+        self.simplex, self.limit = weights.SimplexPanel(store, heat), StepLimit(store)
         self.weights, self.lagrange = weights.WeightsPanel(store), weights.LagrangePanel(store)
         self.body.add_row(self.optimiser, self.size_of_step, self.vanishing)
         self.body.add_row(self.playback, self.limit, self.start)

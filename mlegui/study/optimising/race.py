@@ -1,12 +1,14 @@
 """The optimisers, racing from one start over the likelihood of the sample on show."""
 
-from collections.abc import Iterator, Mapping
+import functools
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from mlegui.core.course import Course
+from mlegui.core.fates import Fate
 from mlegui.core.fit import Fit
 from mlegui.core.model import Model
 from mlegui.core.optimisers import OPTIMISERS, Path, run, safe_step_size
@@ -28,6 +30,7 @@ _STARTS = np.hstack(
 )
 _NEWTON_STEPS = 10  # in which it must arrive, for a start to be the default
 _PREVIEW_STEPS, _PREVIEW_ARRIVAL = 12, 1e-3
+_HURRIED_STEPS = (25, 15, 8)  # with sufficient statistics, without, and with many parameters too
 _EM_STEPS = 200
 _SLOW, _OVERHEAD = 1_000_000, 1500  # of a race and of each step, in terms of ℓ
 
@@ -56,6 +59,10 @@ class Heat(NamedTuple):
     step_size: float | None
     most_steps: int
     opening: str = ""  # one of OPENINGS, in place of the default start
+    hurried: bool = False  # a drag is under way, so a costly race is cut short
+
+
+HeatOf = Callable[[Scene], Heat]
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +91,7 @@ class Race:
         return max((path.steps for path in self.paths.values()), default=0)
 
 
+@functools.lru_cache(maxsize=8)
 def entrants(model: Model) -> tuple[str, ...]:
     return tuple(name for name, each in OPTIMISERS.items() if not each.obstacle(model))
 
@@ -142,7 +150,7 @@ def deferral(heat: Heat) -> Iterator[None]:
     """Leaves a long race to the background, so that the window does not wait for it."""
     problem = heat.problem
     cost = problem.n if "em" in heat.names else fitted(problem).likelihood.cost
-    if (cost + _OVERHEAD) * heat.most_steps * len(heat.names) > _SLOW:
+    if (cost + _OVERHEAD) * _most_steps(heat) * len(heat.names) > _SLOW:
         yield None
 
 
@@ -155,8 +163,16 @@ def raced(heat: Heat) -> Race:
     course = Course(fitted(problem), problem.model)
     start, size = _placed(problem.model, usual, heat.start), heat.step_size or usual_size
     return Race(
-        course, start, size, usual_size, _paths(course, heat.names, start, size, heat.most_steps)
+        course, start, size, usual_size, _paths(course, heat.names, start, size, _most_steps(heat))
     )
+
+
+def _most_steps(heat: Heat) -> int:
+    if not heat.hurried:
+        return heat.most_steps
+    model = heat.problem.model
+    reads_every_value = fitted(heat.problem).likelihood.cost > 2 * len(model.known) + 2
+    return _HURRIED_STEPS[2 if len(model.free) > 2 else reads_every_value]
 
 
 def preview(problem: Problem, axes: tuple[int, ...], point: Point) -> Race:
@@ -218,7 +234,14 @@ def _check_start(given: Mapping[str, float]) -> None:
 def _paths(
     course: Course, names: tuple[str, ...], start: Array, size: float, most_steps: int
 ) -> dict[str, Path]:
-    return {name: run(course, name, start[:, None], size, most_steps).path() for name in names}
+    paths: dict[str, Path] = {}
+    for name in names:
+        plain = paths.get("gradient") if name == "projected" else None
+        if plain and plain.fate is not Fate.NO_STEP and (plain.height > -np.inf).all():
+            paths[name] = plain  # it never stepped outside, so there was nothing to project
+        else:
+            paths[name] = run(course, name, start[:, None], size, most_steps).path()
+    return paths
 
 
 def _placed(model: Model, usual: Array, point: Point) -> Array:

@@ -31,7 +31,8 @@ def statement(model: Model) -> Statement:
     model.check_free()
     form = exponential_form(model)
     if isinstance(form, Obstacle):
-        headline = wording.sentence(f"Not a full exponential family: {form.text}")
+        kind = "a full" if form.curved else "an"
+        headline = wording.sentence(f"Not {kind} exponential family: {form.text}")
         return Statement(headline, (form.latex,) if form.latex else (), holds=False)
 
     def side(name: str) -> str:

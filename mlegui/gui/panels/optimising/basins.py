@@ -24,23 +24,23 @@ from mlegui.study.scene import Scene
 
 _ABOUT = (
     "Each start is coloured by how the optimiser ends from there: the deeper the colour, the "
-    "fewer the steps. Drag the start to see any one path. Where it is white, L = 0."
+    "fewer the steps. Drag the start to see any one path. Where it is blank, L = 0."
 )
 _COLOURS = {
     Fate.PEAK: theme.ACCENT,
-    Fate.SWAPPED: "#0f7f8c",
-    Fate.LEVEL: "#8c564b",
-    Fate.RAN_AWAY: "#d55e00",
-    Fate.LEFT_DOMAIN: "#c2578f",
-    Fate.IMPOSSIBLE: "#b23a48",
-    Fate.COLLAPSED: "#e6b800",
-    Fate.OSCILLATING: "#8e3fb0",
-    Fate.NO_STEP: "#3c4856",
-    Fate.STUCK: "#6a51a3",
+    Fate.SWAPPED: theme.VIOLET,
+    Fate.LEVEL: theme.BROWN,
+    Fate.RAN_AWAY: theme.ORANGE,
+    Fate.LEFT_DOMAIN: theme.PINK,
+    Fate.IMPOSSIBLE: theme.RED,
+    Fate.COLLAPSED: theme.YELLOW,
+    Fate.OSCILLATING: theme.PURPLE,
+    Fate.NO_STEP: theme.SLATE,
+    Fate.STUCK: theme.TEAL,
     Fate.UNFINISHED: theme.FAINT.colour,
 }
-_LOCAL_MAXIMA = ("#2e9e4f", "#e6b800", "#6b7a1f", "#0f7f8c")
-_STRENGTHS = np.linspace(0.55, 0.2, 9)
+_LOCAL_MAXIMA = (theme.GREEN, theme.YELLOW, theme.OLIVE, theme.TEAL)
+_STRENGTHS = np.linspace(0.62, 0.3, 9)
 
 
 def _colours(found: Basins) -> list[str]:
@@ -48,11 +48,13 @@ def _colours(found: Basins) -> list[str]:
     return [_COLOURS.get(ending.fate) or next(spare) for ending in found.endings]
 
 
+def _palette(found: Basins) -> tuple[tuple[int, ...], ...]:
+    colours = (*_colours(found), theme.PAPER)
+    return tuple(tuple(theme.tint(c, s).rgb() for s in _STRENGTHS) for c in colours)
+
+
 @functools.lru_cache(maxsize=2)
-def _mosaic(found: Basins) -> Mosaic:
-    palette = [
-        [theme.tint(c, s).rgb() for s in _STRENGTHS] for c in (*_colours(found), theme.PAPER)
-    ]
+def _mosaic(found: Basins, palette: tuple[tuple[int, ...], ...]) -> Mosaic:
     arrives = np.array([ending.fate.outcome == "converged" for ending in found.endings] + [False])
     shades = np.clip(2 * np.log2(np.maximum(found.steps, 2) / 2), 0, len(_STRENGTHS) - 1).astype(
         int
@@ -79,7 +81,7 @@ class BasinPanel(GroundPanel):
         frame = list(ground.axes(*ends))
         for k, span in enumerate(found.ranges):
             frame[k] = replace(frame[k], range=span, padding=(0, 0))
-        marks: list[Mark] = [_mosaic(found)]
+        marks: list[Mark] = [_mosaic(found, _palette(found))]
         if ground.flat:
             marks += [Region(*band, None, theme.Ink(theme.PAPER, 1.0)) for band in land.log_bands]
         else:
@@ -89,7 +91,7 @@ class BasinPanel(GroundPanel):
         key = [
             Entry(
                 f"{ending.label} ({wording.number(max(round(100 * ending.share, 1), 0.1))}%)",
-                theme.Ink(theme.tint(colour, 0.6).name(), shape=theme.Shape.SQUARE),
+                theme.Ink(colour, shape=theme.Shape.SQUARE, strength=0.6),
                 "The share of the starts in the plot from which it ends so.",
             )
             for ending, colour in zip(found.endings, _colours(found), strict=True)

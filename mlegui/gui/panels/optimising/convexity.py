@@ -34,8 +34,8 @@ _CURVATURE = (
     "Convexity needs a second derivative of at least 0 in every direction v, which is vᵀHv ≥ 0, "
     "at every point. The least and the greatest vᵀHv are the Hessian's eigenvalues."
 )
-_INK = theme.Ink("#8e3fb0", 2.0)
-_WRONG = theme.Ink("#b23a48", 2.4, shape=theme.Shape.SQUARE)
+_INK = theme.Ink(theme.PURPLE, 2.0)
+_WRONG = theme.Ink(theme.RED, 2.4, shape=theme.Shape.SQUARE)
 _ZERO = Rule(theme.FAINT, y=0.0)
 
 
@@ -158,7 +158,7 @@ class SurfacePanel(_ReliefPanel):
         )
         if land.wrong.any():
             what = "second derivative" if len(land.ranges) == 1 else f"{least} eigenvalue"
-            ink = replace(_WRONG, colour=theme.tint(_WRONG.colour, 0.3).name())
+            ink = replace(_WRONG, strength=0.3)
             key.append(Entry(f"{what} {sign} 0", ink, _CURVATURE))
         elif land.kinked:
             key.append(Entry("it bends the wrong way at a corner or a break"))
@@ -184,7 +184,7 @@ class SurfacePanel(_ReliefPanel):
     @staticmethod
     def _map(land: Survey) -> list[Mark]:
         marks: list[Mark] = [Region(*band, _shade()) for band in land.wrong_regions]
-        contour = theme.Ink(theme.tint(theme.ACCENT, 0.55).name(), 1.0)
+        contour = theme.Ink(theme.ACCENT, 1.0, strength=0.55)
         marks += [Region(*lines, None, contour) for lines in land.contours]
         if (best := land.relief.best) is not None:
             ink, label, tip = ROLES["estimate"]

@@ -65,6 +65,8 @@ class SharingPanel(Panel):
         latent, bars, self._theta = scene.family.latent, data.histogram, found.theta
         assert latent
         top, fill = max(data.peak, bars.density.max()), theme.tint(theme.DATA.colour, 0.15)
+        if data.by_integer:
+            top = max(top, found.components.sum(axis=0).max())
         marks: list[Mark] = [
             Bars(bars.edges, bars.density, theme.Ink(theme.RULE), fill, gap=0.2 * data.by_integer),
             Line(found.x, found.components.sum(axis=0), theme.THEORY),

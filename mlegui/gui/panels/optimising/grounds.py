@@ -128,12 +128,14 @@ class Triangle:
 
     def frame(self, start: Array, *others: Array) -> tuple[Axis, Axis]:
         x, y = self.place(np.column_stack([start, *others]), 0)
-        near = np.hypot(x - 0.5, y - 0.3) < 1.2
+        distances = np.hypot(x - 0.5, y - 0.3)
+        near = distances < 1.2
+        near[-1] = distances[-1] < 2.5  # the last is where a step or a path is heading
         across, up = hull([(-0.22, 1.22)], *x[near]), hull([(-0.04, 0.87)], *y[near])
         return Axis("", across, (0.02, 0.02), ticks=False), Axis("", up, ticks=False)
 
     def marks(self, x: Axis) -> list[Mark]:
-        edge, count = theme.Ink(theme.tint(theme.ACCENT, 0.3).name(), 1.0), len(self._map.bands)
+        edge, count = theme.Ink(theme.ACCENT, 1.0, strength=0.3), len(self._map.bands)
         marks: list[Mark] = [
             Region(*band, theme.tint(theme.ACCENT, 0.2 * ((k + 1) / count) ** 1.5))
             for k, band in enumerate(self._map.bands)
@@ -186,7 +188,7 @@ def trails(ground: Ground, paths: Mapping[str, Path], shown: int | None = None) 
 
 
 def layered(names: Iterable[str]) -> list[str]:
-    return sorted(names, key=lambda name: name not in _UNDERNEATH)
+    return sorted(names, key=lambda name: name != "projected")
 
 
 def symbol_radius(name: str) -> float:

@@ -1,6 +1,6 @@
 """The race: paths over the likelihood, and how fast each closes on the maximum."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,11 +19,10 @@ from mlegui.gui.store import Store
 from mlegui.study import edits
 from mlegui.study.landscape import Landscape, landscape
 from mlegui.study.optimising.mixing import is_triangle, triangle
-from mlegui.study.optimising.race import Heat, Optimising, Race, heat_of, race
+from mlegui.study.optimising.race import HeatOf, Optimising, Race, race
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 
-HeatOf = Callable[[Scene], Heat]
 _RACE = (
     "Textbook ways to climb ℓ, with no safeguards. Drag the start, or click anywhere. With more "
     "than two free parameters, all of them move: the paths are then shadows on a slice through "
@@ -65,11 +64,14 @@ class GroundPanel(Panel):
 
 
 class RacePanel(GroundPanel):
-    def __init__(self, store: Store, title: str = "The race", about: str = _RACE) -> None:
+    def __init__(
+        self, store: Store, heat: HeatOf, title: str = "The race", about: str = _RACE
+    ) -> None:
         super().__init__(store, title, about)
+        self._heat = heat
 
     def requests(self, scene: Scene) -> Sequence[Request]:
-        return ask(race, heat_of(scene)), self.ground_request(scene)
+        return ask(race, self._heat(scene)), self.ground_request(scene)
 
     def draw(self, scene: Scene, found: Race, land: Any) -> Picture:
         ground, shown = self.ground(scene, land, found), scene.option(Optimising).shown
@@ -81,7 +83,7 @@ class RacePanel(GroundPanel):
 
 
 class ConvergencePanel(Panel):
-    def __init__(self, store: Store, heat: HeatOf = heat_of, played: bool = True) -> None:
+    def __init__(self, store: Store, heat: HeatOf, played: bool = True) -> None:
         super().__init__(store, "Gap to the maximum", _CONVERGENCE)
         self._heat, self._played = heat, played
 

@@ -13,7 +13,7 @@ from mlegui.core.types import Reason
 from mlegui.gui import theme
 from mlegui.gui.panels.optimising import grounds
 from mlegui.gui.panels.optimising.grounds import Ground, Triangle
-from mlegui.gui.panels.optimising.race import GroundPanel, HeatOf
+from mlegui.gui.panels.optimising.race import GroundPanel
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.panels.table import Cell, Table
 from mlegui.gui.plotting.figures import Arrow
@@ -22,7 +22,7 @@ from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.store import Store
 from mlegui.study import edits
 from mlegui.study.optimising.iterations import Column, iteration_table
-from mlegui.study.optimising.race import Optimising, Race, lone_heat, race
+from mlegui.study.optimising.race import HeatOf, Optimising, Race, lone_heat, race
 from mlegui.study.optimising.strides import SPAN, Stride, stride
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene

@@ -15,7 +15,7 @@ from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.store import Store
 from mlegui.study import wording
 from mlegui.study.optimising.mixing import Lagrange, lagrange
-from mlegui.study.optimising.race import Heat, Optimising, Race, lone_heat, race
+from mlegui.study.optimising.race import Heat, HeatOf, Optimising, Race, lone_heat, race
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 
@@ -33,7 +33,7 @@ _LAGRANGE = (
 
 def component_ink(position: int) -> theme.Ink:
     return theme.Ink(
-        ("#3d9fd4", "#c98a00", "#c2578f", "#6a51a3", "#6b7a1f", "#8c564b")[position], 1.8
+        (theme.SKY, theme.OCHRE, theme.PINK, theme.VIOLET, theme.OLIVE, theme.BROWN)[position], 1.8
     )
 
 
@@ -44,8 +44,8 @@ def weights_heat(scene: Scene) -> Heat:
 class SimplexPanel(RacePanel):
     triangular = True
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store, "The weights' simplex", _SIMPLEX)
+    def __init__(self, store: Store, heat: HeatOf) -> None:
+        super().__init__(store, heat, "The weights' simplex", _SIMPLEX)
 
 
 class WeightsPanel(Panel):

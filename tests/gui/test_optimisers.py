@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from mlegui.families import CATALOGUE
@@ -73,6 +74,23 @@ def test_the_race_can_be_stepped_and_played(user, topic, qtbot):
     user.click(page.playback.player)
     qtbot.waitUntil(lambda: not page.playback.player.playing)
     assert len(trail(page.race, "gradient").x) == whole
+
+
+def test_a_drag_cuts_the_race_short_unless_it_is_through_the_steps(user, topic, qtbot):
+    user.choose_model("gamma")
+    page = topic("race")
+    slider, viewport = page.playback.slider, page.race.viewport()
+    for widget, point, length in (
+        (viewport, user.pixel(page.race, 1.5, 0.5), 26),
+        (slider, QPoint(round(0.92 * slider.width()), 10), 29),
+    ):
+        qtbot.mousePress(widget, user.LEFT, pos=point + QPoint(0, 1))
+        qtbot.mouseMove(widget, point)
+        user.settle()
+        assert len(trail(page.race, "gradient").x) == length
+        qtbot.mouseRelease(widget, user.LEFT, pos=point)
+        user.settle()
+        assert len(trail(page.race, "gradient").x) == (length if widget is slider else 31)
 
 
 def test_the_table_matches_a_hand_calculation_and_can_be_copied(user, topic):

@@ -1,15 +1,36 @@
 """Typeset maths."""
 
+import contextlib
 import functools
+import re
+import re
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
+from mlegui.errors import Refusal
 from mlegui.gui import theme
 
 _POINTS = 16.0
+_MOST_EFFORT = 8000  # about two seconds
+_OPENINGS = {"{": 2, r"\left": 2, r"\begin": 5}
+# The typesetter spaces signs and stretches hats more than LaTeX does.
+_ADJUSTMENTS = {
+    r"^(?=[-+] )": "{} ",
+    r"-(?=\S)": "{-}",
+    r"\\partial ": "𝜕",
+    r"\\hat\{": r"\\overset{\\large ˆ}{",
+    r"\^\*": "^{∗}",
+    " & ": r" & \\;",
+}
+
+
+def for_screen(latex: str) -> str:
+    for pattern, replacement in _ADJUSTMENTS.items():
+        latex = re.sub(pattern, replacement, latex)
+    return latex
 
 
 @functools.lru_cache(maxsize=256)
@@ -18,14 +39,34 @@ def typeset(latex: str) -> bytes:
     import ziamath
 
     ziamath.config.svg2 = False  # Qt reads no <symbol>
-    return ziamath.Latex(latex, size=_POINTS, color=theme.TEXT).svg().encode()
+    for text in (latex, re.sub(r"\\(left|right)\b\.?", "", latex)):  # then with small brackets
+        if _effort(text) <= _MOST_EFFORT:
+            with contextlib.suppress(Exception):  # ziamath fails, in many ways, on odd nestings
+                return ziamath.Latex(text, size=_POINTS, color=theme.TEXT).svg().encode()
+    raise Refusal("This formula is too intricate to typeset.")
+
+
+def _effort(latex: str) -> int:
+    """ziamath lays each group out several times over, so its work grows as a power of the depth."""
+    repeats, effort = [1], 0
+    for token in re.findall(
+        r"\\(?:text|mathrm){[^}]*}|\\(?:begin|end)(?={)|\\[a-zA-Z]+|\\?\S", latex
+    ):
+        if token in _OPENINGS:
+            repeats.append(repeats[-1] * _OPENINGS[token])
+        elif token in ("}", r"\right", r"\end"):
+            del repeats[max(len(repeats) - 1, 1) :]
+        else:
+            effort += repeats[-1]
+    return effort
 
 
 class Formula(QWidget):
-    """Shows what `typeset` gave, shrunk if need be to fit the width."""
+    """Shows what `typeset` gave, shrunk if need be to fit the width and so many lines."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_lines: int = 100) -> None:
         super().__init__()
+        self._tallest = most_lines * theme.LINE
         self.svg, self._renderer = b"", QSvgRenderer(self)
         self.setFixedHeight(44)
 
@@ -44,6 +85,7 @@ class Formula(QWidget):
     def _box(self) -> QRectF:
         size = self._renderer.viewBoxF().size()
         box = QRectF(0, 0, size.width(), size.height())
-        box.setSize(size * min(theme.LINE / 17, self.width() / size.width()))
+        room = min(self.width() / size.width(), self._tallest / size.height())
+        box.setSize(size * min(theme.LINE / 17, room))
         box.moveCenter(QRectF(self.rect()).center())
         return box

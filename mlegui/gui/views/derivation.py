@@ -1,6 +1,5 @@
 """The estimate, the information and the bound, worked out as on a blackboard."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import Qt
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWi
 
 from mlegui.gui import theme
 from mlegui.gui.controls.control import set_shown
-from mlegui.gui.controls.formula import typeset
+from mlegui.gui.controls.formula import for_screen, typeset
 from mlegui.gui.panels.worksheet import CopyButton, LineWidget, StepWidget, Typeset
 from mlegui.gui.readout import Readout
 from mlegui.gui.store import Store
@@ -23,21 +22,6 @@ from mlegui.study.scene import Problem, Scene
 
 _HINT = "In symbols on the left; with this sample's numbers on the right."
 _WIDEST = 70  # line heights: longer lines are hard to read
-# The typesetter spaces signs and stretches hats more than LaTeX does.
-_ADJUSTMENTS = {
-    r"^(?=[-+] )": "{} ",
-    r"-(?=\S)": "{-}",
-    r"\\partial ": "𝜕",
-    r"\\hat\{": r"\\overset{\\large ˆ}{",
-    r"\^\*": "^{∗}",
-    " & ": r" & \\;",
-}
-
-
-def _for_screen(latex: str) -> str:
-    for pattern, replacement in _ADJUSTMENTS.items():
-        latex = re.sub(pattern, replacement, latex)
-    return latex
 
 
 def typeset_sheet(problem: Problem, target: str, blind: bool) -> Iterator[Typeset | None]:
@@ -46,7 +30,7 @@ def typeset_sheet(problem: Problem, target: str, blind: bool) -> Iterator[Typese
     done: dict[str, bytes] = {}
     for step in sheet(problem, target, blind).steps:
         for piece in step.pieces:
-            done[piece] = typeset(_for_screen(piece))
+            done[piece] = typeset(for_screen(piece))
             yield None
         yield dict(done)
 
@@ -116,8 +100,6 @@ class Worksheet(QScrollArea, Readout):
 
 
 class DerivationView(View):
-    title = "Derivation"
-
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.copy = CopyButton("Copy all as LaTeX", "Copy the whole solution as LaTeX")

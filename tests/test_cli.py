@@ -108,6 +108,6 @@ def test_bad_input_gets_one_plain_message(run, command, why):
 
 
 def test_start_up_imports_nothing_slow():
-    code = "import sys, mlegui.cli; print(*sys.modules)"
+    code = "import sys, mlegui.commands; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"sympy", "scipy.stats", "scipy.optimize", "PySide6"} & set(loaded)

@@ -53,6 +53,8 @@ def performance(estimates: Estimates, truth: float, tail_index: float = math.inf
     else:
         bias, mse = _mean(errors), _mean(errors * errors)
         variance = _mean(np.square(errors - bias.value) * (len(errors) / (len(errors) - 1)))
+        if tail_index <= 4:  # their Monte Carlo errors would need a fourth moment
+            variance, mse = Figure(variance.value, None), Figure(mse.value, None)
     return Performance(bias, variance, mse, *counts)
 
 

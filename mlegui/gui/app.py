@@ -29,11 +29,8 @@ def open_window(app: QApplication) -> Window:
 
 
 def run(path: Path | None) -> int:
-    if sys.platform == "linux" and not os.environ.keys() & {
-        "DISPLAY",
-        "WAYLAND_DISPLAY",
-        "QT_QPA_PLATFORM",
-    }:
+    displays = os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}
+    if sys.platform == "linux" and not displays:
         raise Refusal("There is no display to open the window on. See mlegui --help for commands.")
     app = QApplication(sys.argv[:1])
     app.setApplicationName("mlegui")

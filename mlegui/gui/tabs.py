@@ -1,31 +1,26 @@
-"""The views, as tabs. Each is built when it is first opened, which keeps the start quick."""
+"""The views, as tabs. Each is imported and built when first opened, which keeps the start quick."""
+
+import pkgutil
 
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from mlegui.gui import theme
 from mlegui.gui.store import Store
-from mlegui.gui.views.compare import CompareView
-from mlegui.gui.views.derivation import DerivationView
-from mlegui.gui.views.intervals import IntervalsView
-from mlegui.gui.views.large_n import LargeNView
-from mlegui.gui.views.likelihood import LikelihoodView
-from mlegui.gui.views.optimisers import OptimisersView
-from mlegui.gui.views.overview import Overview
-from mlegui.gui.views.sampling import SamplingView
 from mlegui.gui.views.view import View
 from mlegui.study import staging
 from mlegui.study.scene import Scene
+from mlegui.study.views import VIEWS
 
-VIEWS: tuple[type[View], ...] = (
-    Overview,
-    LikelihoodView,
-    IntervalsView,
-    CompareView,
-    OptimisersView,
-    SamplingView,
-    LargeNView,
-    DerivationView,
-)
+_CLASSES = {
+    "Overview": "overview:Overview",
+    "Likelihood": "likelihood:LikelihoodView",
+    "Intervals": "intervals:IntervalsView",
+    "Compare models": "compare:CompareView",
+    "Optimisers": "optimisers:OptimisersView",
+    "Sampling": "sampling:SamplingView",
+    "Large n": "large_n:LargeNView",
+    "Derivation": "derivation:DerivationView",
+}
 
 
 class Tabs(QTabWidget):
@@ -38,8 +33,8 @@ class Tabs(QTabWidget):
         self.tabBar().setExpanding(False)
         self.tabBar().setStyleSheet(theme.styled(theme.TAB_STYLE))
         self._pages = [QWidget() for _ in VIEWS]
-        for page, kind in zip(self._pages, VIEWS, strict=True):
-            self.addTab(page, kind.title)
+        for page, title in zip(self._pages, VIEWS, strict=True):
+            self.addTab(page, title)
         self.follow(store.scene)
         self.currentChanged.connect(lambda index: store.edit(staging.set_view, self.tabText(index)))
 
@@ -49,10 +44,11 @@ class Tabs(QTabWidget):
         return self._built[self.currentIndex()]
 
     def follow(self, scene: Scene) -> None:
-        index = [kind.title for kind in VIEWS].index(scene.view)
+        index = VIEWS.index(scene.view)
         self.setCurrentIndex(index)
         if index not in self._built:
-            self._built[index] = VIEWS[index](self._store)
+            kind = pkgutil.resolve_name(f"mlegui.gui.views.{_CLASSES[scene.view]}")
+            self._built[index] = kind(self._store)
             page = QVBoxLayout(self._pages[index])
             page.setContentsMargins(0, 0, 0, 0)
             page.addWidget(self._built[index])

@@ -23,6 +23,7 @@ from mlegui.errors import Refusal
 from mlegui.study.requests import Progress, Request
 
 _KEPT_ANSWERS = 100
+_HEAVY = 200_000  # replicates: a larger result is not kept once it is off the screen
 _GRACE = 0.03  # seconds before new work goes on in the background: mid-drag, it is about to lapse
 _log = logging.getLogger(__name__)
 
@@ -71,7 +72,7 @@ class Worker(QObject):
         """Work on these, in this order, and cancel everything else."""
         with self._state:
             old, self._jobs = self._jobs, {}
-            for request in dict.fromkeys(requests):
+            for request in (wanted := dict.fromkeys(requests)):
                 if request in self._finished:
                     self._finished.move_to_end(request)
                 elif request in old:
@@ -81,6 +82,9 @@ class Worker(QObject):
                     self._prompt.append(self._jobs[request])
             for job in old.values():
                 job.cancelled = True
+            for request, (value,) in list(self._finished.items()):
+                if isinstance(value, Progress) and value.total > _HEAVY and request not in wanted:
+                    del self._finished[request]
             self._state.notify_all()
 
     def answer(self, request: Request) -> Answer | None:

@@ -6,7 +6,6 @@ from functools import cache
 from importlib.resources import files
 
 from mlegui.study.dataset import Dataset
-from mlegui.study.tables import Choices, read_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +19,8 @@ class Example:
     counts: str | None = None  # the column of counts, if the file is a frequency table
 
     def dataset(self) -> Dataset:
+        from mlegui.study.tables import Choices, read_text  # not needed to list the examples
+
         read = read_text(_resource(f"{self.name}.csv"), Choices(counts=self.counts))
         return replace(read, source=self.title, notes=(self.description, self.credit))
 

@@ -18,7 +18,7 @@ from mlegui.families import CATALOGUE
 from mlegui.gui import theme
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.panels.table import Table
-from mlegui.gui.tabs import VIEWS
+from mlegui.study.views import VIEWS
 from mlegui.study import edits, staging
 
 Key = Qt.Key
@@ -32,14 +32,14 @@ def visible(holder, kind=QWidget):
 
 def pages(user):
     """Open each in turn. Topics are reached by the arrow keys."""
-    for kind in VIEWS:
-        user.edit(staging.set_view, kind.title)
+    for title in VIEWS:
+        user.edit(staging.set_view, title)
         topics = getattr(user.window.tabs.view, "topics", None)
         if not topics:
-            yield kind.title
+            yield title
         for topic, button in topics.buttons.items() if topics else ():
             assert topics.topic(user.scene) == topic
-            yield f"{kind.title}: {topic}"
+            yield f"{title}: {topic}"
             button.setFocus()
             user.qtbot.keyClick(button, Key.Key_Right)
             user.settle()

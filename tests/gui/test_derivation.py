@@ -42,4 +42,4 @@ def test_latex_is_copied_and_the_link_opens_the_optimisers(user):
     assert copied in QApplication.clipboard().text()
     assert r"\frac{2\,s^{2}}{n}" in QApplication.clipboard().text()
     user.click(next(row for row in step.rows if isinstance(row, QPushButton)))
-    assert user.window.tabs.view.title == "Optimisers"
+    assert user.scene.view == "Optimisers"

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from mlegui.gui.importing.background import Background
-from mlegui.gui.importing.editor import Editor
-from mlegui.gui.importing.preview import Preview
 from mlegui.study.dataset import Dataset
-from mlegui.study.tables import Choices, Reading, Source, load_file, load_text, preview
+
+if TYPE_CHECKING:  # the readers and dialogs are imported on use, which keeps the start quick
+    from mlegui.study.tables import Reading
 
 _FILE_TYPES = "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods"
 
@@ -58,10 +58,10 @@ class Importer(QObject):
                 lambda: read(file), lambda found: use(found, file), self.failed.emit
             )
         else:
-            self._open(lambda: load_file(file))
+            self._open(file)
 
     def open_text(self, text: str) -> None:
-        self._open(lambda: load_text(text))
+        self._open(text)
 
     def open_mime(self, mime: QMimeData) -> None:
         files = _local_files(mime)
@@ -75,6 +75,8 @@ class Importer(QObject):
             self.failed.emit("There is no text or file here to read.")
 
     def edit(self, dataset: Dataset | None = None) -> None:
+        from mlegui.gui.importing.editor import Editor
+
         editor = Editor(self._window, self._background, dataset)
         self._show(editor, lambda: self.edited.emit(editor.dataset))
 
@@ -82,11 +84,20 @@ class Importer(QObject):
         self._abandon()
         self._background.close()
 
-    def _open(self, load: Callable[[], Source]) -> None:
-        self._abandon()
-        self._background.run(lambda: preview(load(), Choices()), self._offer, self.failed.emit)
+    def _open(self, origin: Path | str) -> None:
+        from mlegui.study.tables import Choices, load_file, load_text, preview
 
-    def _offer(self, reading: Reading) -> None:
+        def read() -> "Reading":
+            return preview(
+                load_file(origin) if isinstance(origin, Path) else load_text(origin), Choices()
+            )
+
+        self._abandon()
+        self._background.run(read, self._offer, self.failed.emit)
+
+    def _offer(self, reading: "Reading") -> None:
+        from mlegui.gui.importing.preview import Preview
+
         if reading.is_clean:
             self.loaded.emit(reading.dataset)
         else:

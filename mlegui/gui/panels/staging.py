@@ -9,14 +9,17 @@ from mlegui.core.types import Reason
 from mlegui.errors import Refusal
 from mlegui.gui import theme
 from mlegui.gui.plotting.canvas import Canvas
+from mlegui.gui.plotting.figures import Box, Mosaic
 from mlegui.gui.plotting.marks import Bars, Label, Line, Mark, Region, Rule, Spot
 from mlegui.gui.plotting.picture import Entry, Picture
+from mlegui.gui.plotting.sheaf import Stripe
 from mlegui.gui.readout import Readout
 from mlegui.gui.worker import Answer
 from mlegui.study.requests import Request
 from mlegui.study.scene import Scene
 
 _GHOST_OPACITY = 0.35
+_LEFT_OUT = Label | Rule | Spot | Box | Mosaic | Stripe  # of a ghost: words, and solid areas
 
 
 def without_truth(picture: Picture) -> Picture:
@@ -61,7 +64,7 @@ def with_ghost(picture: Picture, ghost: Picture) -> Picture:
     outlines = [
         replace(mark, fill=None) if isinstance(mark, Line | Region | Bars) else mark
         for mark in ghost.marks
-        if not isinstance(mark, Label | Rule | Spot) and getattr(mark, "grip", None) is None
+        if not isinstance(mark, _LEFT_OUT) and getattr(mark, "grip", None) is None
     ]
     lift = picture.y.datum - ghost.y.datum
     low, high = ghost.y.range

@@ -59,8 +59,6 @@ class CompareControls(Control):
 
 
 class CompareView(View):
-    title = "Compare models"
-
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.controls, self.ranking = CompareControls(store), Ranking(store)

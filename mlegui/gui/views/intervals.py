@@ -31,8 +31,6 @@ class LevelControl(Control):
 
 
 class IntervalsView(View):
-    title = "Intervals"
-
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.fit, self.level = FitLine(_HINT), LevelControl(store)

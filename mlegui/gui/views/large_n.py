@@ -76,8 +76,6 @@ class NormalityPage(Page):
 
 
 class LargeNView(TopicView):
-    title = "Large n"
-
     def __init__(self, store: Store) -> None:
         topics = {
             "consistency": ("Consistency", ConsistencyPage),

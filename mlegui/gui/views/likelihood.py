@@ -123,8 +123,6 @@ class PriorPage(View):
 
 
 class LikelihoodView(TopicView):
-    title = "Likelihood"
-
     def __init__(self, store: Store) -> None:
         topics = {
             "curves": ("L, ℓ and score", CurvesPage),

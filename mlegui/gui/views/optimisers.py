@@ -189,8 +189,6 @@ class ExponentialPage(_Page):
 
 
 class OptimisersView(TopicView):
-    title = "Optimisers"
-
     def __init__(self, store: Store) -> None:
         topics = {
             "race": ("Race", RacePage),

@@ -14,8 +14,6 @@ _HINT = "Drag the orange guess θ in any plot, or move a slider."
 
 
 class Overview(View):
-    title = "Overview"
-
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.fit, self.picker = FitLine(_HINT), SectionPicker(store)

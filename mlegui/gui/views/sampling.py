@@ -101,8 +101,6 @@ class WrongModel(View):
 
 
 class SamplingView(TopicView):
-    title = "Sampling"
-
     def __init__(self, store: Store) -> None:
         topics = {
             "draw": ("Draw samples", Drawing),

@@ -1,7 +1,5 @@
 """A tab of the window."""
 
-from typing import ClassVar
-
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from mlegui.gui.presenter import Display
@@ -12,8 +10,6 @@ GAP = 6
 
 class View(QWidget):
     """Rows of panels. While it is on show, each display in them is kept up to date."""
-
-    title: ClassVar[str]
 
     def __init__(self, store: Store) -> None:
         super().__init__()

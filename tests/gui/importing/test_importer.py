@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtWidgets import QDialog, QLineEdit
 
-from mlegui.gui.importing import Importer, importer
+from mlegui.gui.importing import Importer
 from mlegui.study.tables import Choices, Source, load_text, read_file
 from mlegui.study.tables.sheet import Sheet
 
@@ -123,7 +123,7 @@ def test_corrections_apply_live(bench, text, picks, expected):
 
 def test_choosing_a_sheet(bench, monkeypatch):
     sheets = (Sheet([("x",), ("1",)], "First"), Sheet([("y",), ("2",)], "Second"))
-    monkeypatch.setattr(importer, "load_file", lambda path: Source("book", sheets=sheets))
+    monkeypatch.setattr("mlegui.study.tables.load_file", lambda path: Source("book", sheets=sheets))
     bench.importer.open_file("book")
     pick(bench, "sheet", "Second")
     click_import(bench)
@@ -162,7 +162,7 @@ def test_a_later_import_supersedes_a_slow_one_and_an_open_preview(bench, monkeyp
         assert release.wait(20)
         return load_text("1")
 
-    monkeypatch.setattr(importer, "load_file", slow_load)
+    monkeypatch.setattr("mlegui.study.tables.load_file", slow_load)
     bench.importer.open_text("a,b\n5,6")
     assert bench.dialog()
     bench.importer.open_file("slow")

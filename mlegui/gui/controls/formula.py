@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import re
-import re
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent

@@ -115,6 +115,8 @@ class _Theory:
     def rewritten(self, tree: Tree, method: str | None = None) -> Tree:
         """In statistics. With a `method`, free parameters stand for its estimates."""
         match tree:
+            case Name(text) if text in METHODS and self.target.moment:
+                raise _Unknown
             case Name(text) if text in METHODS:
                 return self.rewritten(self.target.tree, text)
             case Name(text) if method and text in self.model.free_names:

@@ -55,7 +55,7 @@ def maximise(likelihood: Likelihood, model: Model, near: Array | None = None) ->
         whole = samples.count == 1 or lost.all()
         rest = likelihood if whole else Likelihood(family, Samples(samples.values[lost]))
         tries = [*starts(rest.samples, *model.known), *([] if near is None else [near])]
-        if tries:
+        if tries and not model.integers:
             complete = [model.complete(start, rest.samples.count) for start in tries]
             found, tied = highest_peak(rest, model, np.array(np.broadcast_arrays(*complete)))
             theta[:, lost] = found[:, lost] if whole else found

@@ -71,6 +71,9 @@ class Program:
         return self._slots[expr]
 
     def _build(self, expr: Expr) -> int:
+        if expr is sympy.true or expr is sympy.false:
+            self._memory.append(np.bool_(expr))
+            return len(self._memory) - 1
         if expr.is_number and not expr.atoms(sympy.Function):
             value = complex(expr)
             self._memory.append(np.float64(np.nan if value.imag else value.real))

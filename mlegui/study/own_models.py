@@ -62,7 +62,7 @@ def use(scene: Scene, family: Family, editing: Definition | None = None) -> Scen
     if editing is None or editing != definition_of(scene.family) or family is scene.family:
         return fresh
     old = scene.family.named(scene.values)
-    values = tuple(old.get(name, own) for name, own in family.named(fresh.values).items())
+    values = tuple((family.named(fresh.values) | old)[name] for name in family.names)
     fresh = replace(fresh, values=values) if family.admits(values) else fresh
     for index, name in enumerate(family.names):
         fresh = edits.set_known(fresh, index, name in scene.known)

@@ -20,6 +20,7 @@ from mlegui.core.model import Model
 from mlegui.core.simulate import Experiment, simulate
 from mlegui.core.targets import Target
 from mlegui.families import CATALOGUE
+from mlegui.families.typed import Definition, family_for
 
 N = 50
 SECONDS = 0.3
@@ -94,6 +95,15 @@ PEERS = {
 }
 
 
+def typed(name):
+    """A built-in family's formula, as a user would type it: nothing else is known of it."""
+    family = CATALOGUE[name]
+    ranges = tuple((p.name, f"({p.domain.low}, {p.domain.high})") for p in family.parameters)
+    return family_for(
+        Definition(name=name, density=family.density, support=family.support, parameters=ranges)
+    )
+
+
 def rate(run):
     """`run(count)` makes that many fits. The count grows until it takes long enough to time."""
 
@@ -109,14 +119,17 @@ def rate(run):
     return count / min(timed(count) for _ in range(ROUNDS))
 
 
-def compare(name):
+def compare(label):
+    name = label.removeprefix("typed-")
     family, (cost_for, scipy_fit) = CATALOGUE[name], PEERS[name]
-    model, truth = Model.of(family, {}), tuple(float(p.default) for p in family.parameters)
+    model = Model.of(family if name == label else typed(name), {})
+    truth = tuple(float(p.default) for p in family.parameters)
+    scipy_fit = scipy_fit if name == label else None  # it cannot fit a formula
     limits = [(p.domain.low + 1e-9, p.domain.high) for p in family.parameters]
     generator = np.random.default_rng(1)
 
     def own(count):
-        target, mle = Target.parameter(family, 0), Estimator.read(model, "mle")
+        target, mle = Target.parameter(model.family, 0), Estimator.read(model, "mle")
         list(simulate(Experiment(model, truth, N, count, seed=1), target, (mle,), threads=1))
 
     def minuit_fit(x):
@@ -131,13 +144,13 @@ def compare(name):
     with warnings.catch_warnings(action="ignore"):
         peers = [rate(loop(fit)) if fit else np.nan for fit in (scipy_fit, minuit_fit)]
     cells = "".join(f"{value:12,.0f}".replace("nan", "  –") for value in (ours, *peers))
-    print(f"{name:18}{cells}{ours / np.nanmax(peers):11.1f}×", flush=True)
+    print(f"{label:18}{cells}{ours / np.nanmax(peers):11.1f}×", flush=True)
 
 
 if __name__ == "__main__":
-    names = sys.argv[1:] or ["gamma", "cauchy"]
-    if not set(names) <= set(PEERS):
-        sys.exit(f"Choose from {', '.join(PEERS)}.")
+    names = sys.argv[1:] or ["gamma", "cauchy", "typed-gamma"]
+    if not {name.removeprefix("typed-") for name in names} <= set(PEERS):
+        sys.exit(f"Choose from {', '.join(PEERS)}, or typed-gamma and the like.")
     print(f"{'fits a second':18}{'mlegui':>12}{'scipy':>12}{'iminuit':>12}{'ratio':>12}")
     for name in names:
         compare(name)

@@ -1,6 +1,7 @@
 """From a definition to an ordinary family."""
 
 import functools
+import importlib
 import threading
 from dataclasses import replace
 from typing import NamedTuple
@@ -24,9 +25,11 @@ from mlegui.families.typed.law import Law
 from mlegui.families.typed.matching import Matcher
 from mlegui.families.typed.reading import Reading, read
 from mlegui.families.typed.shape import Outline, Shape
+from mlegui.formula.allowance import allowance
 from mlegui.formula.syntax import Tree, names_in
 
 GROUP = "Your models"
+MAX_CALLS = 5_000_000  # in sympy: a few seconds
 
 _families: WeakValueDictionary[Definition, Family] = WeakValueDictionary()
 _lock = threading.Lock()
@@ -98,7 +101,9 @@ def _density(outline: Outline, tree: Tree) -> FormulaDensity:
     density = FormulaDensity(tree, parameters, written=reading.tree)
     density.kinks = outline.kinks
     try:
-        density.prepare()
+        importlib.import_module("mlegui.core.averages")  # loading sympy is not to be counted
+        with allowance(MAX_CALLS, "This formula is too intricate to differentiate. Simplify it."):
+            density.prepare()
     except Refusal as refusal:
         raise Mistake(str(refusal), reading.place) from None
     except (ArithmeticError, KeyError, TypeError, ValueError, RecursionError):
@@ -129,7 +134,7 @@ def _closed_where_it_moves(reading: Reading) -> str:
 
 
 def _with_moments(family: Family, matcher: Matcher, theta: Array) -> Family:
-    has_mean, has_variance = np.isfinite(matcher.law.moments(2, *theta)).any(axis=1)
+    has_mean, has_variance = (np.isfinite(row).any() for row in matcher.law.moments(2, *theta))
     mean, variance = MOMENTS
     return replace(
         family,

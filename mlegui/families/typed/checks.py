@@ -64,7 +64,7 @@ def _grid(reading: Reading) -> tuple[Array, Array]:
 
 def _nice(domain: Domain, position: int) -> float:
     if domain.integer:
-        step = (9, 5, 19, 3, 2)[position]
+        step: float = (9, 5, 19, 3, 2)[position]
         return float(domain.project(step + (domain.low if np.isfinite(domain.low) else 0)))
     if domain.unbounded:
         return (1.0, 4.0, 2.0, 3.0, 0.5)[position]

@@ -22,6 +22,7 @@ from mlegui.families.typed.shape import Shape
 from mlegui.formula.syntax import names_in
 
 _POOLED = 256  # values that stand in for a large sample, or a whole batch, while scouting
+_TRIAL = 100  # samples
 _RIVAL = 4.0  # how far below the best peak a point can be, and still be climbed from
 
 
@@ -69,7 +70,7 @@ class Fitter:
             return None
         outcome = self._outcome(x, _without_arrays(model))
         if self._lone(x, model):
-            return None if outcome.failure else outcome.peaks[:, 0]
+            return [np.nan] * len(known) if outcome.failure else outcome.peaks[:, 0]
         start = model.complete(outcome.start)
         return _found(self._search(Likelihood(self.family, x), model, start))
 
@@ -169,7 +170,7 @@ class Fitter:
         return tuple(sorted(rough, key=lambda i: names[i] not in kinks))
 
     def _lone(self, x: Samples, model: Model) -> bool:
-        return x.count == 1 and not any(map(np.ndim, model.known))
+        return x.count == 1 and not any(isinstance(value, np.ndarray) for value in model.known)
 
     def _choices(self, x: Samples, model: Model) -> dict[int, Array]:
         return {i: scouting.likely(self.family.parameters[i].domain, x) for i in model.free}
@@ -203,7 +204,7 @@ class Fitter:
             theta, value = self._search(likelihood, model, starts[:, :1])
         else:
             theta, value = self._search(likelihood.sketch, model, starts, polish=False)
-            best = value.argmax(keepdims=True)
+            best = np.array([value.argmax()])
             others = self._rivals(
                 likelihood.sketch, model, Peaks(theta[:, best], value[best]), 0 * best
             )
@@ -222,6 +223,11 @@ class Fitter:
             peaks = theta[:, kept[np.sort(first)[:4]]]
             return _Outcome(peaks, model.inside(peaks[:, :1])[:, 0], None)
         levels = likelihood(theta)
+        for i in drift:  # so far out, ℓ's derivatives overflow
+            line = self.family.parameters[i].domain.to_line
+            gone = line(theta[i]) - line(starts[i, 0])
+            if not self.family.parameters[i].domain.unbounded:
+                drift[i] = np.where(np.abs(gone) > 30, gone, drift[i])
         if levels.max() == -np.inf:
             why = "no values of the parameters were found that allow all these observations"
         elif ways := [(i, step) for i, row in drift.items() if (step := row[levels.argmax()])]:
@@ -275,7 +281,7 @@ class Fitter:
         work = MAX_WORK * (1 + len(rows) / 100)
         ridges = Ridges(self.shape, likelihood, self._smooth(model), self._peaky, work)
         peaks = ridges.best(start.copy(), rows, rough)
-        if polish and not rough and self._peaky & set(model.free):
+        if polish and not rough and self._has_rivals(likelihood, model, peaks):
             others = self._rivals(likelihood, model, peaks, rows)
             theta = np.concatenate([peaks.theta[:, None], others.theta], axis=1)
             peaks = scouting.highest(Peaks(theta, np.r_[[peaks.value + 1e-9], others.value]))
@@ -285,6 +291,16 @@ class Fitter:
             ridges.smooth = model.holding(dict.fromkeys(model.free, np.nan))
             peaks.theta[:, lost], peaks.value[lost] = ridges.best(start[:, lost], lost, model.free)
         return peaks
+
+    def _has_rivals(self, likelihood: Likelihood, model: Model, peaks: Peaks) -> bool:
+        """Large samples seldom have a second peak that is even close: the first few show if so."""
+        if not self._peaky & set(model.free):
+            return False
+        if likelihood.n < 30 or min(likelihood.samples.count, len(peaks.value)) < 2 * _TRIAL:
+            return True
+        first = Likelihood(self.family, Samples(likelihood.samples.values[:_TRIAL]))
+        some = Peaks(peaks.theta[:, :_TRIAL], peaks.value[:_TRIAL])
+        return bool(self._rivals(first, model, some, np.arange(_TRIAL)).value.size)
 
     def _rivals(self, likelihood: Likelihood, model: Model, peaks: Peaks, rows: Indices) -> Peaks:
         """Other peaks, from a scan along each parameter: (parameter, rival, column)."""
@@ -347,7 +363,7 @@ class Fitter:
 
 def _without_arrays(model: Model) -> Model:
     """Values that a profile holds are set free again."""
-    return Model(model.family, tuple(None if np.ndim(value) else value for value in model.known))
+    return Model(model.family, tuple(None if isinstance(v, np.ndarray) else v for v in model.known))
 
 
 def _found(peaks: Peaks) -> Array:

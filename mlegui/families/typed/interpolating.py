@@ -16,7 +16,7 @@ _TOLERANCE = 1e-7
 def interpolated(moments: Callable[..., Array], model: Model, theta: Array) -> Callable[..., Array]:
     """`moments`, by Chebyshev series in a box around these θ, if the series converge."""
     free, count = list(model.free), theta.shape[1]
-    if model.integers or any(map(np.ndim, model.known)):
+    if model.integers or any(isinstance(value, np.ndarray) for value in model.known):
         return moments
     domains = [model.family.parameters[i].domain for i in free]
 

@@ -64,11 +64,11 @@ class Matcher:
         changes = np.diff(self.law.moments(highest, *theta), axis=1)[:, 0]
         changes /= unit ** np.arange(1, highest + 1)[:, None]
         chosen: list[int] = []
-        for k in np.flatnonzero(np.isfinite(changes).all(axis=1)):
+        for k in np.flatnonzero(np.isfinite(changes).all(axis=1)).tolist():
             sizes = np.linalg.norm(rows := changes[[*chosen, k]], axis=1, keepdims=True)
             useful = len(chosen) < len(free) and sizes[-1] > 1e-9
             if useful and np.linalg.svd(rows / sizes, compute_uv=False)[-1] > 1e-5:
-                chosen.append(int(k))
+                chosen.append(k)
         return tuple(k + 1 for k in chosen) if len(chosen) == len(free) else ()
 
 

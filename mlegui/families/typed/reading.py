@@ -32,8 +32,6 @@ from mlegui.formula.syntax import (
     words_in,
 )
 
-MAX_GROWTH = 40_000  # the size to which the second derivatives can be expected to grow
-
 
 @dataclass(frozen=True, eq=False)
 class Reading:
@@ -151,23 +149,3 @@ def _check_use(reading: Reading) -> None:
     for node, _ in walk(reading.tree):
         if isinstance(node, Call) and node.function in COMPARISONS and "if" in functions_in(node):
             raise Mistake("An if cannot stand inside a comparison.", reading.place)
-    if _growth(reading.tree, logged=True)[2] > MAX_GROWTH:
-        problem = "This formula is too intricate to differentiate twice. Simplify it."
-        raise Mistake(problem, reading.place)
-
-
-def _growth(tree: Tree, logged: bool) -> tuple[int, int, int]:
-    """Roughly the sizes of a formula, its derivatives and its second derivatives.
-
-    A thread cannot be stopped inside sympy, so what would take too long is never begun.
-    """
-    if not isinstance(tree, Call):
-        return 1, int(isinstance(tree, Name) and tree.text != "x"), 0
-    # The log of a product is a sum, and the terms of a sum do not mix.
-    splits = logged and tree.function in ("*", "/", "if")
-    parts = [_growth(part, splits) for part in tree.arguments]
-    size, first, second = (sum(part[k] for part in parts) for k in range(3))
-    if splits or (not logged and tree.function in ("+", "-", "neg", "if")):
-        return size + 1, first, second
-    varying = sum(part[1] > 0 for part in parts)
-    return size + 1, first + varying * size, second + varying * (2 * first + varying * size)

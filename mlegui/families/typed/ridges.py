@@ -78,7 +78,7 @@ class _Line:
         obvious = np.concatenate([cliffs, self._corners()])
         if len(obvious):
             found = self._middle_of_top(obvious, self._at(obvious, every), every)
-            found.value[~self._is_peak(found, every)] = -np.inf
+            found.value[~self._is_peak(found, every, at_cliff=True)] = -np.inf
         if len(rest := np.flatnonzero(found.value == -np.inf)):
             found.theta[:, rest], found.value[rest] = self._survey(cliffs, obvious, rest)
         return found
@@ -167,12 +167,15 @@ class _Line:
             best.theta[:, flat[same]] = there.theta[:, same]
         return best
 
-    def _is_peak(self, found: Peaks, columns: Indices) -> Mask:
+    def _is_peak(self, found: Peaks, columns: Indices, at_cliff: bool) -> Mask:
+        """Next to a fall to −∞, only the very brink is a peak: `at_cliff` says that these are."""
         value = found.theta[self._index]
         step = np.minimum(self._width[columns], np.where(value, np.abs(value), np.inf)) * 1e-7
-        step = 1 if self._domain.integer else np.maximum(step, 8 * np.spacing(np.abs(value)))
+        step = np.where(self._domain.integer, 1, np.maximum(step, 8 * np.spacing(np.abs(value))))
         beside = np.where(found.value > -np.inf, value + step * np.array([[-1], [1]]), np.nan)
-        return self._at(beside, columns).value.max(axis=0) <= found.value + slack(found.value)
+        levels = self._at(beside, columns).value
+        brink = (levels == -np.inf).any(axis=0) & ~np.isin(value, self._domain.edges)
+        return (levels <= found.value + slack(found.value)).all(axis=0) & (at_cliff | ~brink)
 
     def _survey(self, cliffs: Array, obvious: Array, columns: Indices) -> Peaks:
         """The highest peak on the whole line. A pole at a cliff is no peak, and nor is infinity."""
@@ -202,7 +205,7 @@ class _Line:
             tops[end, each] &= values[end, each] == limit
         rivals = Peaks(peaks.theta, np.where(tops, peaks.value, -np.inf))
         found, best = self._middle_of_top(values, rivals, columns), rivals.value.argmax(axis=0)
-        rest = np.flatnonzero((found.value > -np.inf) & ~self._is_peak(found, columns))
+        rest = np.flatnonzero((found.value > -np.inf) & ~self._is_peak(found, columns, False))
         sides = (
             values[k, each][rest] for k in (np.maximum(best - 1, 0), np.minimum(best + 1, last))
         )

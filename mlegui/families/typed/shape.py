@@ -29,7 +29,7 @@ class Outline:
     @cached_property
     def switches(self) -> tuple[Tree, ...]:
         """The formula changes its form wherever one of these is 0."""
-        found = []
+        found: list[Tree] = []
         for node, _ in walk(self.reading.tree):
             if isinstance(node, Call) and "x" in names_in(node):
                 if node.function in COMPARISONS:

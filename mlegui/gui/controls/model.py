@@ -27,7 +27,7 @@ class ModelControl(Control):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.picker, self.formula = ModelPicker(), Formula()
+        self.picker, self.formula = ModelPicker(), Formula(most_lines=8)
         self.components = QPushButton("Edit the components…")
         self.edit = described(QPushButton("Edit"), "Edit the model", "Change or save this model.")
         self.edit.setFixedWidth(3 * theme.LINE)

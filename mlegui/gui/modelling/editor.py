@@ -36,6 +36,8 @@ def _preview(draft: Definition) -> bytes | Mistake:
         return typeset(read(draft).latex)
     except Mistake as mistake:
         return mistake
+    except Refusal:  # it may be a model, although it cannot be typeset
+        return b""
 
 
 class ModelEditor(QDialog):
@@ -50,7 +52,7 @@ class ModelEditor(QDialog):
         self.checking = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
 
-        self.form, self.formula = ModelForm(), Formula()
+        self.form, self.formula = ModelForm(), Formula(most_lines=8)
         self.plot, self.message = Plot("Density"), Message()
         self.normalise, self.save = QPushButton("Normalise it"), QPushButton("Save as a file…")
         self.remove = described(QPushButton("Remove"), "Remove", "From the list. Undo restores it.")

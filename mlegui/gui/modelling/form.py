@@ -52,7 +52,7 @@ class ModelForm(QWidget):
         super().__init__()
         self.name = FormulaBox("Name")
         self.name.setMaxLength(MAX_NAME)
-        self.by_formula = QRadioButton("A density or mass function", checked=True)
+        self.by_formula = QRadioButton("A density or mass function")
         self.by_cells = QRadioButton("A list of probabilities")
         self.density = FormulaBox("Density", "theta * x^(theta - 1)")
         self.density.setMaxLength(MAX_LENGTH + 1)

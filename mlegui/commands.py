@@ -61,11 +61,32 @@ def _simulate(arguments: argparse.Namespace) -> reports.Report:
     return reports.simulation_report(experiment, contest, level)
 
 
+def _lessons(arguments: argparse.Namespace) -> reports.Report:
+    from mlegui.study.lessons.course import course
+
+    listed = [{"name": each.name, "title": each.title, "steps": each.steps} for each in course()]
+    rows = [["name", "title", "steps"], *([*map(str, each.values())] for each in listed)]
+    return reports.Report(listed, reports.text_table(rows))
+
+
 def _render(arguments: argparse.Namespace) -> None:
     from mlegui.gui.exporting.render import render
+    from mlegui.study.lessons.course import lesson_named
+    from mlegui.study.lessons.lesson import Lesson, scene_or_lesson_in
     from mlegui.study.saving import document
 
-    scene = document.read(arguments.scene, document.scene_in)
+    if (arguments.scene is None) == (arguments.lesson is None):
+        raise Refusal("Name either a file or a --lesson to render.")
+    if arguments.lesson is None:
+        found = document.read(arguments.scene, scene_or_lesson_in)
+    else:
+        found = lesson_named(arguments.lesson)
+    if isinstance(found, Lesson):
+        scene = found.step(1 if arguments.step is None else arguments.step).scene
+    elif arguments.step is None:
+        scene = found
+    else:
+        raise Refusal("--step needs a lesson, and this file is a scene.")
     render(scene, arguments.out, arguments.size, arguments.scale, arguments.theme, arguments.panel)
 
 
@@ -129,10 +150,17 @@ def _parser() -> _Parser:
     simulate.add_argument("--coverage", action="store_true", help="of Wald and profile intervals")
     simulate.add_argument("--level", type=float, default=0.95, help="of those; default 0.95")
 
+    about = "list the lessons, in the order of a course"
+    lessons = commands.add_parser("lessons", help=about, description=about)
+    lessons.set_defaults(command=_lessons)
+    lessons.add_argument("--json", action="store_true", help="print JSON")
+
     about = "draw a saved scene as a figure, with no display"
     render = commands.add_parser("render", help=about, description=about)
     render.set_defaults(command=_render)
-    render.add_argument("scene", type=Path, metavar="SCENE", help="a .mlegui file")
+    render.add_argument("scene", type=Path, nargs="?", metavar="SCENE", help="a .mlegui file")
+    render.add_argument("--lesson", metavar="NAME", help="in place of a file; see mlegui lessons")
+    render.add_argument("--step", type=int, metavar="K", help="of a lesson; default 1")
     render.add_argument("--out", type=Path, required=True, help="a .png, .svg or .pdf file")
     render.add_argument("--panel", metavar="TITLE", help="only this panel; its first words will do")
     render.add_argument("--size", type=_size, metavar="WxH", help="in the screen's pixels")

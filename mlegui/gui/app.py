@@ -21,7 +21,7 @@ from mlegui.study.edits import opening_scene
 def open_window(app: QApplication) -> Window:
     settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "mlegui", "mlegui")
     window = Window(opening_scene(), settings)
-    window.keeper.restore()
+    window.restore()
     room = window.screen().availableGeometry().size()
     window.resize(QSize(1600, 900).boundedTo(room * 0.97))
     window.show()

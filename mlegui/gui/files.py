@@ -4,7 +4,38 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
+
+from mlegui.errors import Refusal
+from mlegui.study.files import write_atomically
+
+_Button = QMessageBox.StandardButton
+
+
+def written(path: Path, text: str, say: Callable[[str], None]) -> bool:
+    """Save the text, or else say why not."""
+    try:
+        write_atomically(path, text)
+    except Refusal as refusal:
+        say(str(refusal))
+        return False
+    return True
+
+
+def ask_to_save(
+    parent: QWidget,
+    problem: str,
+    question: str,
+    save: Callable[[], None],
+    discard: Callable[[], None],
+) -> None:
+    box = QMessageBox(QMessageBox.Icon.Question, "mlegui", problem, parent=parent)
+    box.setInformativeText(question)
+    box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.button(_Button.Save).clicked.connect(lambda: save())
+    box.button(_Button.Discard).clicked.connect(lambda: discard())
+    box.open()
 
 
 def offer_exports(menu: QMenu, subject: QWidget) -> None:

@@ -4,24 +4,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Qt, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QWidget
 
 from mlegui.errors import Refusal
-from mlegui.gui.files import ask_where_to_save
+from mlegui.gui.files import ask_to_save, ask_where_to_save, written
 from mlegui.gui.session import Session, Work
 from mlegui.gui.store import Store
 from mlegui.study import edits
-from mlegui.study.files import write_atomically
 from mlegui.study.saving import document
 from mlegui.study.scene import Scene
 
 _RECENT = 8
-_Button = QMessageBox.StandardButton
 
 
 class Keeper(QObject):
     said = Signal(str)
+    adopting = Signal()  # a lesson must give the window back
 
     def __init__(self, window: QWidget, store: Store, settings: QSettings) -> None:
         super().__init__(window)
@@ -59,10 +58,14 @@ class Keeper(QObject):
             self._store.amend(work.scene)
 
     def new(self) -> None:
-        self.confirm(lambda: self.adopt(edits.opening_scene(), None))
+        self.open(edits.opening_scene(), None)
 
-    def adopt(self, scene: Scene, path: Path | None) -> None:
-        self.path, self._saved, self.set_aside = path, scene, None
+    def open(self, scene: Scene, path: Path | None) -> None:
+        self.confirm(lambda: self.adopt(scene, path))
+
+    def adopt(self, scene: Scene, path: Path | None, saved: bool = True) -> None:
+        self.adopting.emit()
+        self.path, self._saved = path, scene if saved else None
         self._store.edit(lambda _: scene)
         self._follow()
 
@@ -83,15 +86,8 @@ class Keeper(QObject):
         if not self.modified:
             then()
             return
-        box = QMessageBox(
-            QMessageBox.Icon.Question, "mlegui", f"{what} are not saved.", parent=self._window
-        )
-        box.setInformativeText("Save the scene first?")
-        box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.button(_Button.Save).clicked.connect(lambda: self.save(then))
-        box.button(_Button.Discard).clicked.connect(lambda: then())
-        box.open()
+        problem = f"{what} are not saved."
+        ask_to_save(self._window, problem, "Save the scene first?", lambda: self.save(then), then)
 
     def confirm_new_data(self, then: Callable[[], None]) -> None:
         """Data from a file can be opened again; typed, pasted or edited data cannot."""
@@ -112,10 +108,7 @@ class Keeper(QObject):
 
     def _write(self, path: Path, then: Callable[[], None]) -> None:
         scene = self.scene
-        try:
-            write_atomically(path, document.scene_text(scene))
-        except Refusal as refusal:
-            self.said.emit(str(refusal))
+        if not written(path, document.scene_text(scene), self.said.emit):
             return
         self.path, self._saved = path, scene
         self.remember(path)

@@ -51,20 +51,20 @@ def add_menus(window: "Window") -> None:
     _edit_menu(window, bar.addMenu("&Edit"))
     _view_menu(window, bar.addMenu("&View"))
     _examples_menu(window, bar.addMenu("E&xamples"))
+    _lessons_menu(window, bar.addMenu("&Lessons"))
     _help_menu(window, bar.addMenu("&Help"))
 
 
 def _file_menu(window: "Window", menu: QMenu) -> None:
-    keeper = window.keeper
-    add(menu, "&New", keeper.new)
+    add(menu, "&New", lambda: window.filer.new())
     add(menu, "&Open…", window.importer.choose_file, _Key.Open)
     recent = menu.addMenu("Open &recent")
     recent.aboutToShow.connect(lambda: _list_recent(window, recent))
     add(menu, "&Type or edit data…", window.edit_data, "Ctrl+E")
     add(menu, "Type a &model…", lambda: window.editor.begin(), "Ctrl+Shift+M")
     menu.addSeparator()
-    add(menu, "&Save", keeper.save, _Key.Save)
-    add(menu, "Save &as…", keeper.save_as, "Ctrl+Shift+S")
+    add(menu, "&Save", lambda: window.filer.save(), _Key.Save)
+    add(menu, "Save &as…", lambda: window.filer.save_as(), "Ctrl+Shift+S")
     exports = menu.addMenu("&Export")
     exports.aboutToShow.connect(lambda: window.exporter.offer_all(exports))
     add(menu, "&Copy the view as a picture", lambda: window.exporter.copy_picture(), "Ctrl+Shift+C")
@@ -125,6 +125,21 @@ def _view_menu(window: "Window", menu: QMenu) -> None:
     add(menu, "&Larger text", partial(look.step_text_size, 1), _Key.ZoomIn, "Ctrl+=")
     add(menu, "S&maller text", partial(look.step_text_size, -1), _Key.ZoomOut)
     add(menu, "&Usual text size", partial(look.choose, text_size=theme.USUAL_TEXT_SIZE), "Ctrl+0")
+
+
+def _lessons_menu(window: "Window", menu: QMenu) -> None:
+    add(menu, "&Browse the lessons…", lambda: window.teacher.show_gallery(), "Ctrl+L")
+    add(menu, "&Write a lesson", lambda: window.teacher.write())
+    menu.addSeparator()
+    for action in (
+        add(menu, "&Next step", lambda: window.teacher.turn(1), "PgDown"),
+        add(menu, "&Previous step", lambda: window.teacher.turn(-1), "PgUp"),
+        add(menu, "&Edit this lesson", lambda: window.teacher.edit()),
+        add(menu, "Close, and &keep this scene", lambda: window.teacher.keep_scene()),
+        add(menu, "&Close the lesson", lambda: window.teacher.close(), "Ctrl+W"),
+    ):
+        action.setEnabled(False)  # which leaves their keys to sliders and lists
+        window.lesson_changed.connect(action.setEnabled)
 
 
 def _help_menu(window: "Window", menu: QMenu) -> None:

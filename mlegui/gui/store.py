@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,6 +11,12 @@ from mlegui.errors import Refusal
 from mlegui.study.scene import Scene
 
 _UNDO_STEPS = 200
+
+
+class History(NamedTuple):
+    scene: Scene
+    past: tuple[Scene, ...] = ()
+    future: tuple[Scene, ...] = ()
 
 
 class Store(QObject):
@@ -47,6 +53,14 @@ class Store(QObject):
         """Carry the last edit further, as an animation does, with no new step to undo."""
         self.scene = scene
         self.changed.emit()
+
+    def switch(self, to: History) -> History:
+        """Take up other work, with its own steps to undo. Gives what it takes to come back."""
+        left = History(self.scene, tuple(self._past), tuple(self._future))
+        self._past, self._future = deque(to.past, maxlen=_UNDO_STEPS), list(to.future)
+        self._before_drag = None
+        self.amend(to.scene)
+        return left
 
     def set(self, **fields: Any) -> None:
         self.edit(replace, **fields)

@@ -28,17 +28,22 @@ from mlegui.study.scene import Scene
 
 if TYPE_CHECKING:
     from mlegui.gui.exporting.exporter import Exporter
+    from mlegui.gui.lessons.teacher import Teacher
     from mlegui.gui.modelling import ModelEditor
+    from mlegui.study.lessons.lesson import Lesson
 
 _FULL_SCREEN = Qt.WindowState.WindowFullScreen
 
 
-def _read_document(path: Path) -> Scene:
-    return document.read(path, document.scene_in)
+def _read_document(path: Path) -> "Scene | Lesson":
+    from mlegui.study.lessons.lesson import scene_or_lesson_in
+
+    return document.read(path, scene_or_lesson_in)
 
 
 class Window(QMainWindow):
     closed = Signal()
+    lesson_changed = Signal(bool)  # whether one is open
 
     def __init__(self, scene: Scene, settings: QSettings) -> None:
         super().__init__()
@@ -102,6 +107,23 @@ class Window(QMainWindow):
         self.closed.connect((editor := ModelEditor(self, self.store)).shut_down)
         return editor
 
+    @cached_property
+    def teacher(self) -> "Teacher":
+        from mlegui.gui.lessons.teacher import Teacher
+
+        return Teacher(self)
+
+    @property
+    def filer(self) -> "Keeper | Teacher":
+        """Who sees to File > New, Open and Save."""
+        return self.teacher if self.keeper.set_aside else self.keeper
+
+    def restore(self) -> None:
+        """Bring back the last scene, and any lesson that was being written."""
+        self.keeper.restore()
+        if self.keeper.session.lesson_path.exists():
+            self.teacher.restore()
+
     @property
     def presenting(self) -> bool:
         return self.look.choices.screen_height is not None
@@ -125,8 +147,11 @@ class Window(QMainWindow):
     def replace_data(self, edit: Callable[..., Scene], source: object) -> None:
         self.keeper.confirm_new_data(lambda: self.store.edit(edit, source))
 
-    def _open_document(self, scene: Scene, path: Path) -> None:
-        self.keeper.confirm(lambda: self.keeper.adopt(scene, path))
+    def _open_document(self, found: "Scene | Lesson", path: Path) -> None:
+        if isinstance(found, Scene):
+            self.filer.open(found, path)
+        else:
+            self.teacher.play(found, path)
 
     def paste(self) -> None:
         self.importer.open_mime(QApplication.clipboard().mimeData())
@@ -166,6 +191,9 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """The scene comes back at the next start, so there is no need to ask, unless it cannot."""
+        if self.keeper.set_aside and self.teacher.holds_back(self.close):
+            event.ignore()
+            return
         if not self.keeper.session.flush() and self.keeper.modified and not self._let_go:
             event.ignore()
             self.keeper.confirm(self._close_anyway)

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from mlegui.gui.controls.control import Control
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.presenter import Display
 from mlegui.gui.sidebar import Sidebar
@@ -17,6 +18,7 @@ class Workspace(QWidget):
         self._store = store
         self.sidebar, self.tabs, self.notice = Sidebar(store), Tabs(store), Notice()
         self.stage = Stage(self.tabs)
+        self._pane: Control | None = None
         self.columns, middle = QHBoxLayout(self), QVBoxLayout()
         self.columns.setContentsMargins(0, 0, 0, 0)
         self.columns.setSpacing(0)
@@ -25,9 +27,21 @@ class Workspace(QWidget):
         middle.addWidget(self.notice)
         middle.addWidget(self.stage, 1)
 
+    def set_pane(self, pane: Control | None) -> None:
+        """A lesson's, on the right. The views give way to it."""
+        if self._pane:
+            self._pane.hide()
+            self._pane.deleteLater()
+        self._pane = pane
+        self.stage.setMinimumWidth(1 if pane else 0)
+        if pane:
+            self.columns.addWidget(pane)
+            pane.show()
+
     def displays(self) -> list[Display]:
         """Bring the scene's view to the front, and list what is then on show, most urgent first."""
         scene, bar = self._store.scene, self.sidebar
         shown = self.stage.arrange(self.tabs.view.displays(), scene.enlarged)
         ghosts = [each.ghost for each in shown if isinstance(each, Panel) and scene.ghost]
-        return [bar.parameters, bar.sample, *ghosts, *shown, bar.estimators, bar.model]
+        pane = [self._pane] if self._pane else []
+        return [bar.parameters, bar.sample, *ghosts, *shown, bar.estimators, bar.model, *pane]

@@ -24,7 +24,7 @@ from mlegui.study.scene import Contest, Problem, Repeats
 
 @dataclass(frozen=True)
 class Report:
-    fields: dict[str, Any]
+    fields: Any
     text: str
 
     @property

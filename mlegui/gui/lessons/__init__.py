@@ -1,0 +1,1 @@
+"""Playing lessons, choosing them and writing them. Nothing here is imported until wanted."""

@@ -1,0 +1,56 @@
+"""What the pane that plays a lesson and the pane that writes one share."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QToolButton, QVBoxLayout, QWidget
+
+from mlegui.gui import theme
+from mlegui.gui.controls.control import Control
+from mlegui.gui.lessons.highlight import Highlight
+from mlegui.gui.store import Store
+from mlegui.gui.text import described
+from mlegui.gui.workspace import Workspace
+
+
+def link(text: str, name: str, act: Callable[[], object], tip: str = "") -> QToolButton:
+    button = described(QToolButton(autoRaise=True), name, tip or name)
+    button.setText(text)
+    button.clicked.connect(lambda: act())
+    return button
+
+
+def row(*widgets: QWidget, stretched: QWidget | None = None) -> QHBoxLayout:
+    made = QHBoxLayout()
+    made.setSpacing(4)
+    for widget in widgets:
+        made.addWidget(widget, widget is stretched)
+    return made
+
+
+class SidePane(Control):
+    """A column at the right of a workspace. Its `body` scrolls, if it must."""
+
+    def __init__(self, workspace: Workspace, store: Store) -> None:
+        super().__init__(store)
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setFixedWidth(19 * theme.LINE)
+        self.workspace, self.highlight = workspace, Highlight(workspace)
+        self.destroyed.connect(self.highlight.deleteLater)
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(14, 8, 12, 8)
+        self.body = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        self.body.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.body.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def new_page(self) -> QVBoxLayout:
+        page = QWidget()
+        page.setBackgroundRole(QPalette.ColorRole.Base)
+        column = QVBoxLayout(page)
+        column.setContentsMargins(0, 0, 0, 0)
+        if old := self.body.takeWidget():
+            old.deleteLater()  # not at once: one of its buttons may be what asked for this
+        self.body.setWidget(page)
+        return column

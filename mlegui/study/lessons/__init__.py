@@ -1,0 +1,1 @@
+"""Lessons: scenes in a row, each with a few sentences."""

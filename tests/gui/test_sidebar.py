@@ -25,11 +25,11 @@ def test_the_model_list_is_grouped_and_clickable(user, bar, qtbot):
     qtbot.mouseClick(bar.model.picker, user.LEFT)
     listed = QApplication.activePopupWidget().list
     texts = [listed.item(row).text().strip() for row in range(listed.count())]
-    assert texts[:4] == ["Counts", "Bernoulli", "Binomial", "Poisson"]
-    assert len(texts) == 24 + 5
+    assert texts[:4] == ["Your models", "Type your own…", "Counts", "Bernoulli"]
+    assert len(texts) == 2 + 24 + 5
     listed.scrollToTop()
     qtbot.mouseClick(
-        listed.viewport(), user.LEFT, pos=listed.visualItemRect(listed.item(3)).center()
+        listed.viewport(), user.LEFT, pos=listed.visualItemRect(listed.item(5)).center()
     )
     assert user.scene.family.name == "poisson"
 

@@ -218,7 +218,7 @@ class Fitter:
         if len(kept):
             theta = model.relabelled(theta)
             kept = kept[np.argsort(-np.round(value[kept], 8), kind="stable")]
-            kept = kept[value[kept] > value[kept[0]] - _RIVAL]
+            kept = kept[value[kept] >= value[kept[0]] - _RIVAL]
             _, first = np.unique(theta[:, kept].astype(np.float32), axis=1, return_index=True)
             peaks = theta[:, kept[np.sort(first)[:4]]]
             return _Outcome(peaks, model.inside(peaks[:, :1])[:, 0], None)
@@ -231,9 +231,11 @@ class Fitter:
         if levels.max() == -np.inf:
             why = "no values of the parameters were found that allow all these observations"
         elif ways := [(i, step) for i, row in drift.items() if (step := row[levels.argmax()])]:
-            why = f"{self._heading(*max(ways, key=lambda way: abs(way[1])))}, and has no peak"
+            why = f"{self._heading(*max(ways, key=lambda way: abs(way[1])))}, with no peak"
         else:
             why = "ℓ has no peak inside the parameters' ranges. It keeps rising, or is level"
+        if levels.max() > -np.inf and x.min[0] == x.max[0]:
+            why = f"{'all the values are equal' if x.n > 1 else 'there is one value'}, and {why}"
         return _Outcome(theta[:, :0], starts[:, 0], why)
 
     def _spiked(self, x: Samples, theta: Array) -> Mask:
@@ -290,6 +292,9 @@ class Fitter:
         if self.probes.limited and ridges.smooth.free and len(model.free) <= 2 and len(lost):
             ridges.smooth = model.holding(dict.fromkeys(model.free, np.nan))
             peaks.theta[:, lost], peaks.value[lost] = ridges.best(start[:, lost], lost, model.free)
+        if not self.family.discrete:  # a density as narrow as rounding has no real peak
+            grain = np.spacing(np.abs(likelihood.samples.values).max(axis=1))
+            peaks.value[peaks.value / likelihood.n > -np.log(30 * grain)] = -np.inf
         return peaks
 
     def _has_rivals(self, likelihood: Likelihood, model: Model, peaks: Peaks) -> bool:

@@ -76,6 +76,10 @@ class Law:
                 down[i], up[i] = np.floor(theta[i]), np.ceil(theta[i])
                 below, above = self._moments(order, down), self._moments(order, up)
                 return np.where(share > 0, below + share * (above - below), below)
+        each: Values = slice(None)
+        if self._kind is Blocks:  # samples of counts often have the same estimate
+            theta, inverse = np.unique(theta, axis=1, return_inverse=True)
+            each = inverse.ravel()
         moments = np.empty((order, theta.shape[1]))
         orders = np.arange(1, order + 1)[:, None]
         for columns, pieces in self._batches(theta, order):
@@ -83,7 +87,7 @@ class Law:
             endless = np.where(orders >= below, (-np.inf) ** orders, 0)
             moments[:, columns] = pieces.moments(order) + endless
             moments[:, columns] += np.where(orders >= above, np.inf, 0)
-        return np.where(self._feasible(*theta), moments, np.nan)
+        return np.where(self._feasible(*theta), moments, np.nan)[:, each]
 
     def _tail_orders(self, theta: Array, size: Array) -> Array:
         far = size * np.array([[1e12], [1e24]] if self._kind is Panels else [[1e5], [1e7]])

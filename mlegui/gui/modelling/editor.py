@@ -49,7 +49,7 @@ class ModelEditor(QDialog):
         self._store, self._background = store, Background(self)
         self._editing: Definition | None = None  # the last valid draft
         self._draft, self._review, self._folder = TEMPLATES[0], Review(), Path()
-        self.checking = False
+        self._family, self.checking = store.scene.family, False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
 
         self.form, self.formula = ModelForm(), Formula(most_lines=8)
@@ -129,7 +129,8 @@ class ModelEditor(QDialog):
 
     def _follow(self) -> None:
         """Undo can bring back an earlier draft."""
-        definition = definition_of(self._store.scene.family)
+        before, self._family = self._family, self._store.scene.family
+        definition = None if before is self._family else definition_of(self._family)
         if definition and definition != self._editing and self.isVisible() and not self.checking:
             self._load(definition, definition)
 

@@ -173,6 +173,11 @@ def test_a_whole_number_is_found_far_from_the_data(model):
     assert fit_sample(model("tagged"), np.array([3.0])).theta == [50 * 40 // 3]
 
 
+def test_data_far_beyond_a_range_are_fitted_on_its_edge(define):
+    family = family_for(define(*MODELS["square"][:2], s=UNIT))
+    assert fit_sample(Model.of(family, {}), np.array([4.9e8, -2.5e8])).theta == [1]
+
+
 def test_a_mixture_has_its_components_in_order(model):
     mixture = model("mixture")
     x = mixture.family.sample(np.random.default_rng(1), (1, 3000), (0.6, 1e9, 1e6))[0]
@@ -182,7 +187,7 @@ def test_a_mixture_has_its_components_in_order(model):
 def test_edges_flat_tops_and_samples_with_no_fit_are_named(model):
     assert fit_sample(model("linear"), np.array([0.2, 0.9])).boundary == (0,)
     assert "flat top" in fit_sample(model("unit"), np.array([0.2, 0.9])).remarks[0]
-    with pytest.raises(Refusal, match="keeps rising as s → 0"):
+    with pytest.raises(Refusal, match="equal, and ℓ keeps rising as s → 0"):
         fit_sample(model("normal"), np.array([2.0, 2.0]))
     with pytest.raises(Refusal, match="allow all these observations"):
         fit_sample(model("double"), np.array([1.0, 3.0]))

@@ -69,7 +69,7 @@ class FormulaDensity:
             for name, formula in (limit or {}).items()
         }
 
-    @property
+    @functools.cached_property
     def latex(self) -> str:
         return latex(self.written, {p.name: p.symbol for p in self._parameters})
 

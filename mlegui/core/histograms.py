@@ -54,8 +54,8 @@ def histogram(ordered: Array, span: Range, bins: int) -> Histogram:
 def _edges(ordered: Array, span: Range, bins: int) -> Array:
     """Where values repeat, edges fall midway between them, or some bars would catch two."""
     width = (span[1] - span[0]) / bins
-    even = np.linspace(*span, bins + 1)
-    distinct = ordered[np.r_[True, np.diff(ordered) > 1e-6 * width]] if len(ordered) else ordered
+    even = np.append(span[0] + width * np.arange(bins), span[1])
+    distinct = np.concatenate((ordered[:1], ordered[1:][np.diff(ordered) > 1e-6 * width]))
     if not 0 < 2 * len(distinct) <= len(ordered):
         return even
     if len(distinct) == 1:

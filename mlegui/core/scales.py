@@ -1,5 +1,6 @@
 """Where the likelihood lives along each parameter: the rulers that grids are laid out with."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,11 +25,12 @@ class Ruler:
     @staticmethod
     def warps(domain: Domain) -> bool:
         """Open ends are pushed off to infinity. A closed end is a place to be drawn."""
-        return not (domain.unbounded or domain.integer or np.isfinite(domain.edges).any())
+        return not (domain.unbounded or domain.integer or any(map(math.isfinite, domain.edges)))
 
     def value(self, distance: Values) -> Array:
         if self.warps(self.domain):
-            place = self.domain.to_line(self.origin) + np.clip(self.unit * distance, -30, 30)
+            step = np.minimum(np.maximum(self.unit * distance, -30), 30)
+            place = self.domain.to_line(self.origin) + step
             # The origin to the last digit: ℓ may have a cliff there.
             return np.where(distance == 0, self.origin, self.domain.from_line(place))
         return self.domain.project(self.origin + self.unit * distance)

@@ -91,7 +91,7 @@ def _section(
     for ruler, values in zip(frame.rulers, grid, strict=True):
         high = values[height > -FRAMED_FALL]
         peaks = values[height > -2] if ruler.domain.unbounded else high[:0]  # rival peaks too
-        limits = ruler.value(np.array([-_FRAMED_UNITS, _FRAMED_UNITS]))
-        inner = np.r_[np.clip(high, *limits), ruler.value(np.array([-0.7, 0.7])), peaks]
+        least, low, top, most = ruler.value(np.array([-_FRAMED_UNITS, -0.7, 0.7, _FRAMED_UNITS]))
+        inner = np.concatenate((high.clip(least, most), (low, top), peaks))
         ranges.append((float(inner.min()), float(inner.max())))
     return Section(axes, grid, height, tuple(ranges))

@@ -2,7 +2,7 @@
 
 import functools
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -71,6 +71,8 @@ class Target:
         return tuple(i for i in model.free if self.family.names[i] in used)
 
     def __call__(self, theta: Theta) -> Array:
+        if (index := self.index) is not None:
+            return np.add(theta[index], 0.0)
         if self.level:
             return self.family.value_at(self.level, theta)
         if self.moment:
@@ -80,9 +82,13 @@ class Target:
     @np.errstate(all="ignore")
     def local(self, theta: Array, free: tuple[int, ...]) -> Local:
         """τ with its derivatives, for θ of shape (parameters, batch)."""
-        if self.level or self.moment:
+        if self.level or self.moment or not (program := _derivatives(self, free)):
             return self._by_differences(theta, free)
-        rows = np.array(np.broadcast_arrays(*_derivatives(self, free)(*theta), theta[0]))
+        if (index := self.index) is not None:
+            slopes = np.zeros((len(free), 1 + len(free), theta.shape[1]))
+            slopes[np.equal(free, index), 0] = 1
+            return Local(self(theta), slopes[:, 0], slopes[:, 1:])
+        rows = np.array(np.broadcast_arrays(*program(*theta), theta[0]))
         return Local(self(theta), rows[1 : 1 + len(free)], rows[hessian_rows(len(free))])
 
     def _by_differences(self, theta: Array, free: tuple[int, ...]) -> Local:
@@ -110,12 +116,11 @@ class Target:
 
 
 @functools.lru_cache(maxsize=64)
-def _derivatives(target: Target, free: tuple[int, ...]) -> "Program":
-    from mlegui.formula.program import Program  # sympy is slow to import
-    from mlegui.formula.symbolic import expression, symbol
+def _derivatives(target: Target, free: tuple[int, ...]) -> "Program | None":
+    """None if the formula is too intricate."""
+    from mlegui.formula.derivatives import differentiated  # sympy is slow to import
 
-    theta = [symbol(name) for name in target.family.names]
-    terms: dict[tuple[int, ...], Any] = {(): expression(target.tree)}
-    for key in derivative_keys(free, 2)[1:]:
-        terms[key] = terms[key[:-1]].diff(theta[key[-1]])
-    return Program(list(terms.values()), theta)
+    try:
+        return differentiated(target.tree, target.family.names, derivative_keys(free, 2))
+    except Refusal:
+        return None

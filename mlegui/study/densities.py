@@ -48,7 +48,8 @@ def data_picture(problem: Problem) -> DataPicture:
     span = hull([bulk(ordered, reach=9 if problem.truth is None else 4), *middles])
     complaint = None
     try:
-        problem.model.check_data(values)
+        if fit is None:
+            problem.model.check_data(values)
     except Refusal as refusal:
         complaint = str(refusal)
     edge = problem.model.widest_support.low

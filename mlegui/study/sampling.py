@@ -116,10 +116,10 @@ def entrants(model: Model, contest: Contest, n: int) -> Entrants:
 def estimates_here(problem: Problem, contest: Contest, seed: int) -> tuple[float | Reason, ...]:
     """Each estimator's estimate from the sample on show."""
     model, field = problem.model, entrants(problem.model, contest, problem.n)
-    model.check_data(observations(problem))
     try:
         theta, why = fitted(problem).theta, "it has no value for this sample"
     except Refusal as refusal:
+        model.check_data(observations(problem))
         theta, why = np.full(len(model.known), np.nan), str(refusal)
     batch = Batch(model, Samples(observations(problem)), classify(model, theta[:, None]))
     draw = problem.source.draw if isinstance(problem.source, Simulated) else 0

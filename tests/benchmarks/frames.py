@@ -4,6 +4,7 @@ uv run --group benchmarks python tests/benchmarks/frames.py [MODEL[:N] ...]
 """
 
 import sys
+import tempfile
 import time
 from dataclasses import replace
 
@@ -12,17 +13,17 @@ from iminuit import Minuit
 from iminuit.cost import UnbinnedNLL
 from iminuit.qtwidget import make_widget
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider
 from scipy import stats
 
 from mlegui.families import CATALOGUE
-from mlegui.gui.app import open_window
 from mlegui.gui.panels.panel import Panel
-from mlegui.study.edits import scene_for
+from mlegui.gui.window import Window
+from mlegui.study.edits import opening_scene, scene_for
 
-FRAMES, SIZE, LEFT = 120, (1600, 900), Qt.MouseButton.LeftButton
+FRAMES, SIZE, LEFT = 90, (1600, 900), Qt.MouseButton.LeftButton
 MODELS = ("normal:50", "gamma:50", "cauchy:50", "poisson:50", "gamma:1000")
 
 
@@ -33,18 +34,25 @@ def rest(seconds):
         time.sleep(0.002)
 
 
-def drag(widget, start, after_move=lambda: None):
-    """Milliseconds from each mouse move to the end of the painting that it causes."""
-    times = []
+def drag(window, widget, start, step):
+    """Milliseconds from each mouse move to the end of the painting that it causes.
+
+    The mouse never comes to the same place twice, where results would be remembered.
+    """
+    times, stale = [], []
     QTest.mousePress(widget, LEFT, pos=start)
-    for frame in range(FRAMES):
+    for frame in range(1, FRAMES):
         began = time.perf_counter()
-        QTest.mouseMove(widget, start + QPoint(1 + abs(frame % 24 - 12), 0))
-        after_move()
+        QTest.mouseMove(widget, start + step * frame)
+        if not window.presenter.outdated:  # it rounded to the same value
+            continue
+        while window.presenter.outdated:
+            QApplication.processEvents()
         times.append(time.perf_counter() - began)
+        stale.append(any(p.stale for p in window.findChildren(Panel) if p.isVisible()))
         time.sleep(max(1 / 60 - times[-1], 0.002))  # the next move comes with the next frame
     QTest.mouseRelease(widget, LEFT)
-    return 1000 * np.array(times[5:])
+    return 1000 * np.array(times[3:]), np.mean(stale)
 
 
 def peer():
@@ -68,31 +76,20 @@ def peer():
 
 
 def ours(window, name, n):
-    """For each kind of drag, its frame times and the share of frames that were not yet current."""
+    """The truth's slider and the guess, in the Overview; the start, in the race of optimisers."""
     scene = replace(scene_for(CATALOGUE[name]), n=n, replicates=1_000_000)
-    view, frames = window.tabs.view, []
-
-    def note_frame():
-        frames.append(any(panel.stale for panel in view.findChildren(Panel)))
-
-    def painted():
-        seen = len(frames)
-        while len(frames) == seen and window.presenter.outdated:
-            QApplication.processEvents()
-
-    window.presenter.presented.connect(note_frame)
-    for kind in ("slider", "guess"):
-        window.store.edit(lambda _: scene)
-        rest(0.8)
-        frames.clear()
+    for kind, view in (("slider", "Overview"), ("guess", "Overview"), ("start", "Optimisers")):
+        window.store.edit(lambda _, view=view: replace(scene, view=view))
+        rest(1.2)
         if kind == "slider":
             slider = window.sidebar.parameters.dials[0].slider
-            times = drag(slider, QPoint(slider.width() // 2, 10), painted)
-        else:
-            plot = view.log_likelihood
-            times = drag(plot.viewport(), plot.canvas.area.center().toPoint(), painted)
-        yield kind, times, np.mean(frames)
-    window.presenter.presented.disconnect(note_frame)
+            yield kind, *drag(window, slider, QPoint(20, 10), QPoint(1, 0))
+            continue
+        plot = window.tabs.view.log_likelihood if kind == "guess" else window.tabs.view.page.race
+        if plot.canvas:
+            [(_, [x], [y])] = plot.canvas.grips
+            step = QPoint(-1 if kind == "guess" else 1, 0)
+            yield kind, *drag(window, plot.viewport(), QPoint(round(x), round(y)), step)
 
 
 def main():
@@ -100,8 +97,11 @@ def main():
     theirs = peer()
     print(f"iminuit, one panel: {theirs:.1f} ms on the {app.platformName()} platform")
     collector = GarbageCollector()
-    window = open_window(app)
+    folder = tempfile.TemporaryDirectory()
+    settings = QSettings(f"{folder.name}/mlegui.ini", QSettings.Format.IniFormat)
+    window = Window(opening_scene(), settings)
     window.resize(*SIZE)
+    window.show()
     rest(1.5)
     for model in sys.argv[1:] or MODELS:
         name, _, n = model.partition(":")
@@ -113,6 +113,7 @@ def main():
             )
     collector.timer.stop()
     window.close()
+    folder.cleanup()
 
 
 if __name__ == "__main__":

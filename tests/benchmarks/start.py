@@ -6,6 +6,7 @@ uv run python tests/benchmarks/start.py
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 
 RUNS = 7
@@ -30,10 +31,13 @@ app.exec()
 
 # The real entry point, watched from outside.
 OURS = """
-import os, time
+import gc, os, sys, time
 from mlegui import cli
+gc.disable()  # as cli.main does before this import
 from mlegui.gui import app
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSettings, QTimer
+
+QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, sys.argv[1])
 
 def watched(application, open_window=app.open_window):
     window = open_window(application)
@@ -58,10 +62,9 @@ cli.main([])
 
 
 def launch(program):
-    began = time.time()
-    run = subprocess.run(
-        [sys.executable, "-c", program], capture_output=True, text=True, check=True
-    )
+    with tempfile.TemporaryDirectory() as settings:  # so every launch is a first one
+        began, command = time.time(), [sys.executable, "-c", program, settings]
+        run = subprocess.run(command, capture_output=True, text=True, check=True)
     return [float(line) - began for line in run.stdout.split()]
 
 

@@ -63,18 +63,19 @@ class Line:
 
 def _simplified(x: Array, y: Array, area: QRectF) -> tuple[Array, Array]:
     """Without the points that would not show: stroking costs by the point."""
+    if len(x) < 60:
+        return x, y
     off = (y > area.bottom() + 4) * 1 - (y < area.top() - 4)
     hidden = (off[1:-1] != 0) & (off[:-2] == off[1:-1]) & (off[1:-1] == off[2:])
     keep = np.concatenate(([True], ~hidden, [True]))
     x, y = x[keep], y[keep]
-    for _ in range(2):  # drop every other point where the line is straight to a tenth of a pixel
-        dx, dy = x[2::2] - x[:-2:2], y[2::2] - y[:-2:2]
-        bulge = np.abs(dx * (y[1:-1:2] - y[:-2:2]) - dy * (x[1:-1:2] - x[:-2:2]))
-        between = (y[1:-1:2] - y[:-2:2]) * (y[2::2] - y[1:-1:2]) > -0.01
-        keep = np.ones(len(x), dtype=bool)
-        keep[1:-1:2] = ~(between & (bulge < 0.1 * np.hypot(dx, dy)))
-        x, y = x[keep], y[keep]
-    return x, y
+    # Drop every other point where the line is straight to a sixth of a pixel.
+    points = x + 1j * y
+    chords = points[2::2] - points[:-2:2]
+    middles = (points[1:-1:2] - points[:-2:2]) / chords  # with its chord as the unit
+    keep = np.ones(len(x), dtype=bool)
+    keep[1:-1:2] = (np.abs(middles.imag * chords) > 1 / 6) | (np.abs(middles.real - 0.5) > 0.5)
+    return x[keep], y[keep]
 
 
 @dataclass(frozen=True, eq=False)

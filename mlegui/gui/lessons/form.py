@@ -71,7 +71,7 @@ class AuthorPane(SidePane):
         )
         self.remove = link("Remove", "Remove the step", partial(author.edit, Draft.removed))
         self.undo = link("Undo", "Undo the last change to the lesson", author.undo)
-        self.close_button = link("×", "Close the lesson", teacher.close)
+        self.close_button = link("Close", "Close the lesson", teacher.close)
         self.rehearse, self.save = QPushButton("Try it"), QPushButton("Save…")
         self.state, self.remark = heading(""), label(colour=theme.WARNING, wrap=True)
         self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

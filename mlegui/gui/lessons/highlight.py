@@ -20,7 +20,9 @@ def controls(workspace: Workspace) -> dict[str, QWidget]:
     """By name: those of the view on show, then those of the sidebar, even if it is folded."""
     found: dict[str, QWidget] = {}
     for area in (workspace.stage, workspace.sidebar):
-        for widget in area.findChildren(QWidget):
+        widgets = area.findChildren(QWidget)
+        # A topic's button can have the name of its plot.
+        for widget in sorted(widgets, key=lambda each: isinstance(each, QAbstractButton)):
             if widget.isVisibleTo(area) and (name := _name(widget)):
                 holder = widget.parentWidget()
                 found.setdefault(name, holder if isinstance(holder, Dial) else widget)
@@ -57,18 +59,25 @@ class Highlight(QWidget):
         workspace, target = self._workspace, self.target
         if self._name and not (target and isValid(target) and target.isVisible()):
             target = self.target = controls(workspace).get(self._name)
-        seen = target.visibleRegion().boundingRect() if target else QRect()
-        if target is None or seen.isEmpty():
+        box = self._seen(target) if target and target.isVisible() else QRect()
+        if box.isEmpty():
             self.hide()
             return
-        box = seen.translated(target.mapTo(workspace, QPoint()))
-        box = box.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN).intersected(workspace.rect())
+        box = box.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN) & workspace.rect()
         if box != self.geometry() or self.isHidden():
             self.setGeometry(box)
             inside = self.rect().adjusted(_BAND, _BAND, -_BAND, -_BAND)
             self.setMask(QRegion(self.rect()).subtracted(QRegion(inside)))  # spares the plots
             self.show()
             self.raise_()
+
+    def _seen(self, widget: QWidget) -> QRect:
+        """What its parents leave of it, as when it is half scrolled away."""
+        box, parent = (
+            QRect(widget.mapTo(self._workspace, QPoint()), widget.size()),
+            widget.parentWidget(),
+        )
+        return box if widget is self._workspace or not parent else box & self._seen(parent)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         painter = QPainter(self)

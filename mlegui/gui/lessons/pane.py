@@ -37,8 +37,8 @@ class LessonPane(SidePane):
         super().__init__(workspace, teacher.store)
         self._teacher, self._reading = teacher, reading
         self._typeset: Typeset = {}
-        self.title = Prose(reading.lesson.title or "Lesson", 0.92, True, theme.MUTED)
-        self.close_button = link("×", "Close the lesson", teacher.close)
+        self.title = Prose(reading.lesson.title or "Lesson", 1, True, theme.MUTED)
+        self.close_button = link("Close", "Close the lesson", teacher.close)
         self.back = described(QPushButton("Back"), tip="Page Up")
         self.forward = described(QPushButton(), tip="Page Down")
         self.counter = label(colour=theme.MUTED)
@@ -47,6 +47,7 @@ class LessonPane(SidePane):
         self.sidebar = link("Sidebar", "Sidebar", self._toggle_sidebar, "Show or hide it (F9).")
         self.back.clicked.connect(lambda: teacher.turn(-1))
         self.forward.clicked.connect(self._go_on)
+        self.title.setMaximumHeight(3 * theme.LINE)
         self.column.addLayout(row(self.title, self.close_button, stretched=self.title))
         self.column.addWidget(self.body, 1)
         self.column.addLayout(row(self.sidebar, gap := QWidget(), self.reset, stretched=gap))
@@ -109,7 +110,7 @@ class LessonPane(SidePane):
         if verdict := self._verdict():
             page.addWidget(verdict)
         if words.title:
-            page.addWidget(self._prose(words.title, 1.25, True))
+            page.addWidget(self._prose(words.title, 1.33, True))
         if words.text:
             page.addWidget(self._prose(words.text))
         if words.task:
@@ -120,7 +121,7 @@ class LessonPane(SidePane):
         self.mistake.hide()
         page.addStretch(1)
 
-    def _prose(self, text: str, scale: float = 1.04, bold: bool = False) -> Prose:
+    def _prose(self, text: str, scale: float = 1.12, bold: bool = False) -> Prose:
         self.passages.append(Prose(text, scale, bold))
         return self.passages[-1]
 
@@ -131,7 +132,7 @@ class LessonPane(SidePane):
         column.addWidget(self._prose(words.question, bold=True))
         column.addSpacing(2)
         for number, choice in enumerate(words.choices, 1):
-            card = Card(choice, prose := self._prose(_lettered(choice, number), 1))
+            card = Card(choice, prose := self._prose(_lettered(choice, number), 1.07))
             card.setCheckable(True)
             card.setAutoExclusive(True)
             card.setChecked(reading.predictions.get(reading.place) == number)
@@ -152,7 +153,7 @@ class LessonPane(SidePane):
         elif said:
             opening = f"You chose {_LETTERS[said - 1]}. The answer is"
         self.verdict = heading(opening)
-        answer = self._prose(_lettered(asked.right_choice, asked.answer), 1)
+        answer = self._prose(_lettered(asked.right_choice, asked.answer), 1.07)
         return Note(colour, self.verdict, answer)
 
     def _predict(self, number: int, chosen: bool) -> None:

@@ -14,7 +14,7 @@ from mlegui.study.lessons.prose import Maths, Paragraph, Piece, paragraphs
 Settings = Mapping[Piece, str | bytes]  # what stands for a piece: text, or typeset maths
 
 _HOLDER = "i"  # unseen, and spaced out to a formula's width. As a letter, it keeps its punctuation
-_LEADING = 1.2  # in lines
+_LEADING = 1.17  # in lines
 _MATHS_SIZE = 1 / 17.5  # of a line
 
 
@@ -32,7 +32,7 @@ class _Page:
 
 class Prose(QWidget):
     def __init__(
-        self, text: str, scale: float = 1.04, bold: bool = False, colour: str = theme.TEXT
+        self, text: str, scale: float = 1.12, bold: bool = False, colour: str = theme.TEXT
     ) -> None:
         super().__init__()
         self._paragraphs, self._scale, self._bold = paragraphs(text), scale, bold

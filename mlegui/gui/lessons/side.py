@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
 from mlegui.gui import theme
@@ -25,7 +25,7 @@ def row(*widgets: QWidget, stretched: QWidget | None = None) -> QHBoxLayout:
     made = QHBoxLayout()
     made.setSpacing(4)
     for widget in widgets:
-        made.addWidget(widget, widget is stretched)
+        made.addWidget(widget, widget is stretched, Qt.AlignmentFlag.AlignVCenter)
     return made
 
 
@@ -44,6 +44,9 @@ class SidePane(Control):
         self.body = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
         self.body.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.body.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        QPainter(self).fillRect(0, 0, 1, self.height(), theme.colour(theme.RULE))
 
     def new_page(self) -> QVBoxLayout:
         page = QWidget()

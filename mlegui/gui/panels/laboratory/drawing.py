@@ -110,7 +110,9 @@ class PopulationPanel(Animated):
             Entry(name, ink, self.about, line=True),
             Entry(f"n = {scene.problem.n:,}", theme.CURVE),
         ]
-        low, high = self.ranges[0] if self.picture else one.span
+        margin = 0.03 * (one.span[1] - one.span[0])
+        held = self.picture and self.store.dragging  # or the ranges are still the last scene's
+        low, high = self.ranges[0] if held else (one.span[0] - margin, one.span[1] + margin)
         if (
             outside := one.bars.outside
             if one.bars

@@ -111,3 +111,4 @@ def test_start_up_imports_nothing_slow():
     code = "import sys, mlegui.commands; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"sympy", "scipy.stats", "scipy.optimize", "PySide6"} & set(loaded)
+    assert "mlegui.families.typed.building" not in loaded

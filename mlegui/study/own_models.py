@@ -9,7 +9,8 @@ from mlegui.core.family import Family
 from mlegui.core.histograms import Range, bulk
 from mlegui.core.types import Array
 from mlegui.errors import Refusal
-from mlegui.families.typed import Definition, Mistake, build, definition_of
+from mlegui.families.typed import Definition, Mistake, definition_of
+from mlegui.families.typed.building import build
 from mlegui.families.typed.checks import WrongTotal
 from mlegui.families.typed.law import Law
 from mlegui.families.typed.normalising import normalised

@@ -18,7 +18,7 @@ from mlegui.core.targets import MOMENTS
 from mlegui.core.types import Array, Reason
 from mlegui.errors import Refusal
 from mlegui.families.typed import checks
-from mlegui.families.typed.definition import Definition, Mistake
+from mlegui.families.typed.definition import GROUP, Definition, Mistake
 from mlegui.families.typed.fitting import Fitter
 from mlegui.families.typed.identifying import relabelling
 from mlegui.families.typed.law import Law
@@ -28,10 +28,9 @@ from mlegui.families.typed.shape import Outline, Shape
 from mlegui.formula.allowance import allowance
 from mlegui.formula.syntax import Tree, names_in
 
-GROUP = "Your models"
 MAX_CALLS = 5_000_000  # in sympy: a few seconds
 
-_families: WeakValueDictionary[Definition, Family] = WeakValueDictionary()
+FAMILIES: WeakValueDictionary[Definition, Family] = WeakValueDictionary()
 _lock = threading.Lock()
 
 
@@ -39,15 +38,6 @@ class Built(NamedTuple):
     family: Family
     law: Law
     notes: tuple[str, ...]  # what its author should know
-
-
-def family_for(definition: Definition) -> Family:
-    """Equal definitions give the same family. Raises a `Mistake` if this is no model."""
-    return _families.get(definition) or build(definition).family
-
-
-def definition_of(family: Family) -> Definition | None:
-    return family.definition if isinstance(family.definition, Definition) else None
 
 
 @functools.lru_cache(maxsize=8)
@@ -92,7 +82,7 @@ def build(definition: Definition) -> Built:
     )
     notes = _notes(family, fitter)
     with _lock:
-        return Built(_families.setdefault(definition, family), law, notes)
+        return Built(FAMILIES.setdefault(definition, family), law, notes)
 
 
 def _density(outline: Outline, tree: Tree) -> FormulaDensity:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from mlegui.errors import Refusal
 from mlegui.formula.syntax import CONSTANTS, FUNCTIONS, MAX_LENGTH, letters_in, words_in
 
+GROUP = "Your models"
 MAX_PARAMETERS = 5
 MAX_CELLS = 30
 MAX_NAME = 60

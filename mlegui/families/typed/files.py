@@ -1,5 +1,7 @@
 """The model file: a definition as TOML."""
 
+import codecs
+import contextlib
 import difflib
 import tomllib
 from pathlib import Path
@@ -44,17 +46,21 @@ def to_table(definition: Definition) -> dict[str, Any]:
     return {"name": definition.name, **formula, "parameters": dict(definition.parameters)}
 
 
-def _parsed(data: bytes) -> dict[str, Any]:
-    from charset_normalizer import from_bytes
+def _decoded(data: bytes) -> str:
+    """In a fixed order: a formula is too short for its encoding to be guessed."""
+    marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if marked else ("utf-8-sig", "cp1252"):
+        with contextlib.suppress(UnicodeDecodeError):
+            return data.decode(encoding)
+    raise Refusal("it is not text")
 
+
+def _parsed(data: bytes) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
         raise Refusal(f"a model file can have {MAX_BYTES:,} bytes")
-    # A formula is mostly signs, which would pass for noise at the usual threshold.
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-    if decoded is None:
-        raise Refusal("it is not text")
+    text = _decoded(data)
     try:
-        return tomllib.loads(str(decoded))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         why = error if isinstance(error, tomllib.TOMLDecodeError) else "a value is too large"
         raise Refusal(

@@ -5,7 +5,8 @@ from scipy.integrate import quad
 from mlegui.core.fit import fit_sample
 from mlegui.core.model import Model
 from mlegui.errors import Refusal
-from mlegui.families.typed import Mistake, Place, build, family_for
+from mlegui.families.typed import Mistake, Place, family_for
+from mlegui.families.typed.building import build
 from mlegui.families.typed.definition import cells_in, parameters_in
 from mlegui.study.edits import opening_scene
 from mlegui.study.own_models import review

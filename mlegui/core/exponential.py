@@ -12,13 +12,14 @@ from mlegui.core.model import Model
 from mlegui.core.types import Reason
 
 if TYPE_CHECKING:
-    from mlegui.core.natural import Form
+    from mlegui.core.natural import Form, Terms
 
 
 @dataclass(frozen=True)
 class Obstacle(Reason):
     latex: str = ""  # the part of the log-density that is to blame
     curved: bool = False  # it has the form, but with η confined to a curve
+    undecided: bool = False  # it may have the form, for all that is known
 
 
 def exponential_form(model: Model) -> "Form | Obstacle":
@@ -33,7 +34,8 @@ def exponential_form(model: Model) -> "Form | Obstacle":
 @functools.lru_cache(maxsize=64)
 def _derived(family: Family, free: tuple[int, ...], infinite: str | None) -> "Form | Obstacle":
     """The form depends on which parameters are known, and not on their values."""
-    from mlegui.core.natural import Form, Terms  # sympy is slow to import
+    from mlegui.core.derivation.algebra import TooLong  # sympy is slow to import
+    from mlegui.core.natural import Terms, bounded
 
     density = family.log_density
     if infinite and family.limit:
@@ -44,7 +46,17 @@ def _derived(family: Family, free: tuple[int, ...], infinite: str | None) -> "Fo
             "(function of θ) × (function of x)",
             rf"\log\left({density.latex}\right)",
         )
-    terms = Terms(family, free, density.tree)
+    try:
+        with bounded():
+            return _judged(Terms(family, free, density.tree), free)
+    except TooLong:
+        return Obstacle("the formula is too long to multiply out", undecided=True)
+
+
+def _judged(terms: "Terms", free: tuple[int, ...]) -> "Form | Obstacle":
+    from mlegui.core.natural import Form
+
+    family = terms.family
     if terms.tangled:
         worst = min(terms.tangled, key=lambda term: term.count_ops())
         symbols = [family.parameters[i].symbol for i in free if worst.has(terms.theta[i])]

@@ -1,26 +1,36 @@
 """An exponential family's parts, found by splitting its log-density into terms.
 
-Each term must be (function of θ) × (function of x).
+Each term must be (function of θ) × (function of x). The algebra is bounded, and raises
+`TooLong` beyond its limits.
 """
 
 import functools
+import itertools
 import operator
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import sympy
 
+from mlegui.core.derivation import algebra
+from mlegui.core.derivation.algebra import TooLong, attempt, factored, limited
+from mlegui.core.derivation.separating import Tangled, products
 from mlegui.core.family import Family
 from mlegui.core.types import Array, Theta
+from mlegui.errors import Refusal
 from mlegui.formula import symbolic
+from mlegui.formula.allowance import allowance
+from mlegui.formula.derivatives import MAX_CALLS
 from mlegui.formula.latex import symbol_latex
 from mlegui.formula.printing import Indicator, exponential, expression_latex, with_plain_logs
-from mlegui.formula.program import Program
-from mlegui.formula.symbolic import Expr
+from mlegui.formula.program import Functions, Program
+from mlegui.formula.symbolic import Expr, tamed, with_values
 from mlegui.formula.syntax import Call, Name, Tree
 
 _FUNCTIONS = {Indicator: lambda test: test * 1.0}
-_PLAIN = {
+_PLAIN: Functions = {
+    sympy.Abs: symbolic.Magnitude,
     symbolic.Magnitude: lambda z: z if z.is_positive else symbolic.Magnitude(z),
     symbolic.Log1p: lambda z: sympy.log(1 + z),
     symbolic.Softplus: lambda z: sympy.log(1 + sympy.exp(z)),
@@ -30,6 +40,16 @@ _PLAIN = {
 }
 
 
+@contextmanager
+def bounded() -> Iterator[None]:
+    """Small expressions can be slow too, as sympy reasons about each one that it builds."""
+    try:
+        with allowance(MAX_CALLS, ""):
+            yield
+    except (Refusal, RecursionError):
+        raise TooLong from None
+
+
 class Form:
     """Its methods take θ whole, with a column for each member of a batch."""
 
@@ -37,25 +57,28 @@ class Form:
         self._terms, self._free = terms, terms.free
         self._natural, self._statistics = map(sympy.Matrix, zip(*terms.pairs, strict=True))
         self._jacobian = self._natural.jacobian(self._free)
-
-    @functools.cached_property
-    def latex(self) -> dict[str, tuple[str, ...]]:
-        terms = self._terms
+        second = [entry.diff(by) for entry in self._jacobian for by in self._free]
+        outputs = {"natural": list(self._natural), "derivatives": [*self._jacobian, *second]}
+        self._programs = {name: Program(each, terms.theta) for name, each in outputs.items()}
         parts = {
             "h": [exponential(terms.log_base)],
             "η": self._natural,
             "T": self._statistics,
             "A": [terms.normaliser],
         }
-        return {name: tuple(map(terms.latex, each)) for name, each in parts.items()}
+        self.latex = {name: tuple(map(terms.latex, each)) for name, each in parts.items()}
 
     @functools.cached_property
+    @attempt
+    @bounded()
     def normaliser_latex(self) -> str | None:
         """A as a function of η, where η can be solved for θ."""
         if self._inverse is None:
             return None
-        expr = self._terms.normaliser.subs(dict(zip(self._free, self._inverse, strict=True)))
-        return self._terms.latex(with_plain_logs(expr))
+        expr = with_values(
+            self._terms.normaliser, dict(zip(self._free, self._inverse, strict=True))
+        )
+        return self._terms.latex(with_plain_logs(limited(expr)))
 
     def totals(self, x: Array, theta: Theta) -> Array:
         """The sufficient statistic: T summed over a sample."""
@@ -71,8 +94,10 @@ class Form:
         first, second = np.split(rows, [size * size])
         return first.reshape(size, size, -1), second.reshape(size, size, size, -1)
 
-    def information(self, theta: Array) -> Array:
-        """In one observation, exactly. Shape: (free, free, batch)."""
+    def information(self, theta: Array) -> Array | None:
+        """In one observation, exactly, if the algebra is short. Shape: (free, free, batch)."""
+        if self._information is None:
+            return None
         size = len(self._free)
         return _stacked(self._information(*theta), theta).reshape(size, size, -1)
 
@@ -85,21 +110,18 @@ class Form:
         return _stacked(self._inverse_program(*eta, *theta), eta)
 
     @functools.cached_property
-    def _programs(self) -> dict[str, Program]:
-        second = [entry.diff(by) for entry in self._jacobian for by in self._free]
-        outputs = {"natural": list(self._natural), "derivatives": [*self._jacobian, *second]}
-        return {name: Program(each, self._terms.theta) for name, each in outputs.items()}
-
-    @functools.cached_property
+    @attempt
+    @bounded()
     def _information(self) -> Program:
         """The Hessian is linear in T, and the score's mean of 0 gives the mean of T."""
-        normaliser = sympy.Matrix([self._terms.normaliser])
-        means = self._jacobian.T.LUsolve(normaliser.jacobian(self._free).T)
-        information = sympy.hessian(normaliser[0], self._free)
-        for mean, natural in zip(means, self._natural, strict=True):
+        normaliser, rows = self._terms.normaliser, self._jacobian.tolist()
+        slopes, whole = [normaliser.diff(by) for by in self._free], algebra.determinant(rows)
+        information = sympy.hessian(normaliser, self._free)
+        for k, natural in enumerate(self._natural):
+            mean = algebra.determinant([*rows[:k], slopes, *rows[k + 1 :]]) / whole
             information -= mean * sympy.hessian(natural, self._free)
         # Factoring cancels terms such as μ²/σ⁴ here, and not in floating point.
-        return Program([sympy.factor(entry) for entry in information], self._terms.theta)
+        return Program(list(map(factored, information)), self._terms.theta)
 
     @functools.cached_property
     def _eta(self) -> tuple[Expr, ...]:
@@ -114,25 +136,26 @@ class Form:
         return Program(self._inverse, [*self._eta, *self._terms.theta], _FUNCTIONS)
 
     @functools.cached_property
+    @attempt
+    @bounded()
+    @np.errstate(all="ignore")
     def _inverse(self) -> list[Expr] | None:
         """Solve for one parameter at a time, keeping the root that gives θ back."""
-        terms = self._terms
-        naturals = self._natural.subs(terms.example)
-        example = terms.example | dict(zip(self._eta, naturals, strict=True))
+        theta = np.array([[*self._terms.example.values()]], dtype=float).T
+        inputs, example = [*self._eta, *self._terms.theta], [*self.natural(theta), *theta]
         left, solved = list(self._natural - sympy.Matrix(self._eta)), dict[Expr, Expr]()
         while left:
             left.sort(key=lambda equation: len(equation.free_symbols & {*self._free}))
             equation = left.pop(0)
-            unknown = next(s for s in self._free if equation.has(s))
-            try:
-                roots = sympy.solve(equation, unknown, check=False, simplify=False)
-            except NotImplementedError:
+            for unknown, root in _roots(equation, self._free):
+                [miss] = Program([root - unknown], inputs, _FUNCTIONS)(*example)
+                if abs(miss) < 1e-8:
+                    break
+            else:
                 return None
-            roots = [r for r in roots if abs(complex(r.subs(example)) - example[unknown]) < 1e-8]
-            if not roots or roots[0].has(sympy.LambertW):
-                return None
-            solved = {s: e.subs(unknown, roots[0]) for s, e in solved.items()} | {unknown: roots[0]}
-            left = [other.subs(unknown, roots[0]) for other in left]
+            found = {unknown: root}
+            solved = {s: limited(with_values(e, found)) for s, e in solved.items()} | found
+            left = [limited(with_values(other, found)) for other in left]
         return [solved[s] for s in self._free]
 
 
@@ -150,8 +173,8 @@ class Terms:
         self.free = [self.theta[i] for i in free]
         renamed = {symbolic.symbol(s.name): s for s in (self.x, *self.theta)}
         log = symbolic.logarithm(_with_named_pi(density), "x")
-        log = log.xreplace({**renamed, symbolic.symbol("π"): sympy.pi})
-        whole = (number for number in log.atoms(sympy.Float) if float(number).is_integer())
+        log = with_values(limited(log), {**renamed, symbolic.symbol("π"): sympy.pi})
+        whole = (number for number in log.atoms(sympy.Float) if _is_small_and_whole(number))
         log = log.xreplace({number: sympy.Integer(number) for number in whole})
         for function, plain in _PLAIN.items():
             log = log.replace(function, plain)
@@ -182,8 +205,8 @@ class Terms:
                 continue
             statistics = [t + share * data for t, share in zip(statistics, shares, strict=True)]
             constant = coefficient - sum(map(operator.mul, shares, naturals))
-            anywhere = {s: sympy.nsimplify(self.example[s]) for s in self.free}
-            self.log_base += sympy.logcombine(constant.subs(anywhere), force=True) * data
+            constant = with_values(constant, {s: _ratio(self.example[s]) for s in self.free})
+            self.log_base += tamed(sympy.logcombine(constant, force=True)) * data
         pairs = zip(naturals, statistics, strict=True)
         return sorted(pairs, key=lambda pair: [not pair[0].has(each) for each in self.free])
 
@@ -191,7 +214,8 @@ class Terms:
     def _shares(self, coefficient: Expr, naturals: list[Expr]) -> list[Expr] | None:
         """The multiples of `naturals` that total `coefficient`, but for a constant, if any do."""
         for k, natural in enumerate(naturals):
-            if not (ratio := sympy.cancel(coefficient / natural)).has(*self.free):
+            ratio = attempt(factored)(coefficient / natural)
+            if ratio is not None and not ratio.has(*self.free):
                 return [ratio if j == k else sympy.S.Zero for j in range(len(naturals))]
         if not naturals:
             return None
@@ -203,9 +227,7 @@ class Terms:
         shares = np.linalg.lstsq(table[:-1].T, table[-1])[0]
         if not np.abs(shares @ table[:-1] - table[-1]).sum() < 1e-12 * np.abs(table[-1]).sum():
             return None
-        return [
-            sympy.nsimplify(round(share, 10), tolerance=1e-9, rational=True) for share in shares
-        ]
+        return list(map(_ratio, shares))
 
     def latex(self, expr: Expr) -> str:
         pairs = zip(self.theta, self.family.parameters, strict=True)
@@ -219,12 +241,10 @@ class Terms:
                 parts = sympy.Add.make_args(data) if coefficient.has(*self.free) else (data,)
                 yield from (coefficient * part for part in parts)
                 continue
-            expanded = sympy.Add.make_args(sympy.expand(term, force=True, log=False))
-            parts = [sympy.separatevars(part, force=True) for part in expanded]
-            if any(p.as_independent(self.x, as_Add=False)[1].has(*self.free) for p in parts):
+            try:
+                yield from products(term, self.x, self.free)
+            except Tangled:
                 self.tangled.append(data)
-            else:
-                yield from parts
 
     def _with_indicator(self, *pieces: Expr) -> Expr:
         (yes, test), *rest = pieces
@@ -235,8 +255,24 @@ class Terms:
         no = self._with_indicator(*rest)
         gap = yes - no
         if isinstance(test, sympy.Eq) and test.lhs == self.x:
-            gap = gap.subs(self.x, test.rhs).subs(symbolic.Polygamma(-1, 1), 0)
+            gap = with_values(gap, {self.x: test.rhs}).xreplace({symbolic.Polygamma(-1, 1): 0})
         return no + Indicator(test) * gap
+
+
+def _roots(equation: Expr, free: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
+    """Candidates, each with the parameter that it is for."""
+    unlogged = tamed(sympy.exp(equation)) - 1  # a sum of logs becomes a product
+    for unknown, form in itertools.product(filter(equation.has, free), (equation, unlogged)):
+        for root in algebra.roots(form, unknown):
+            yield unknown, root.replace(algebra.Root, lambda z, order: z ** (1 / order))
+
+
+def _is_small_and_whole(number: Expr) -> bool:
+    return abs(number) <= 1000 and float(number).is_integer()
+
+
+def _ratio(value: float) -> Expr:
+    return tamed(sympy.Rational(value).limit_denominator(10**9))
 
 
 def _with_named_pi(tree: Tree) -> Tree:

@@ -58,7 +58,8 @@ def exponential(log: Expr) -> Expr:
     product = sympy.S.One
     for term in sympy.Add.make_args(familiar(log)):
         logs = [factor for factor in sympy.Mul.make_args(term) if isinstance(factor, sympy.log)]
-        product *= logs[0].args[0] ** (term / logs[0]) if logs else sympy.exp(term)
+        power = logs[0].args[0] ** (term / logs[0]) if logs else sympy.exp(term)
+        product *= symbolic.tamed(power)
     return sympy.powsimp(product)
 
 

@@ -6,6 +6,7 @@ Expressions are built node by node, because sympy's own parsers call `eval`.
 import itertools
 import math
 import operator
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -18,6 +19,7 @@ from mlegui.formula.syntax import COMPARISONS, Call, Name, Number, Tree, functio
 Expr: TypeAlias = Any
 
 _EXACT = 64  # exact arithmetic on larger powers can take for ever
+_TOO_LARGE = "Part of the formula is a number that is too large, or is undefined."
 
 
 class Log1p(sympy.Function):
@@ -74,14 +76,34 @@ def expression(tree: Tree) -> Expr:
     assert isinstance(tree, Call)
     arguments = [expression(argument) for argument in tree.arguments]
     try:
-        return _OPERATIONS[tree.function](*arguments)
+        return tamed(_OPERATIONS[tree.function](*arguments))
     except TypeError:  # sympy will not compare what is undefined
         raise Refusal("The formula compares something that is undefined.") from None
 
 
 def logarithm(tree: Tree, variable: str) -> Expr:
     """The log of a density in `variable`, as a sum that neither overflows nor cancels."""
-    return _pair_log_gammas(_log(tree), symbol(variable))
+    return _pair_log_gammas(tamed(_log(tree)), symbol(variable))
+
+
+def tamed(expr: Expr) -> Expr:
+    """Safe to build on. sympy's numbers never overflow, so a tower of them would never end.
+
+    Names can cancel, as in (x − x + 9)^9, so this is needed after every operation.
+    """
+    large = (r for r in expr.atoms(sympy.Rational) if max(abs(r.p), r.q) > _EXACT**2)
+    expr = expr.xreplace({r: sympy.Float(r) for r in large})
+    size = abs(expr.evalf()) if expr.is_number else sympy.S.Zero
+    if size.is_Float and math.isinf(size):
+        raise Refusal(_TOO_LARGE)
+    return expr
+
+
+def with_values(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
+    """Substitution, tamed at every step."""
+    if not expr.args or not expr.has(*values):
+        return values.get(expr, expr)
+    return tamed(expr.func(*(with_values(part, values) for part in expr.args)))
 
 
 def _constant(tree: Tree) -> Expr:
@@ -89,17 +111,11 @@ def _constant(tree: Tree) -> Expr:
     if "inf" in functions_in(tree) and not math.isfinite(value):
         return sympy.Float(value)
     if not math.isfinite(value):
-        raise Refusal("Part of the formula is a number that is too large, or is undefined.")
+        raise Refusal(_TOO_LARGE)
     exact = Fraction(value)
     if exact.denominator <= _EXACT and abs(value) <= _EXACT:
         return sympy.Rational(exact.numerator, exact.denominator)
     return sympy.Float(value)
-
-
-def _power(base: Expr, exponent: Expr) -> Expr:
-    power = base**exponent
-    large = (r for r in power.atoms(sympy.Rational) if max(abs(r.p), r.q) > _EXACT**2)
-    return power.xreplace({r: sympy.Float(r) for r in large})
 
 
 def _log_gamma(z: Expr) -> Expr:
@@ -127,7 +143,7 @@ _OPERATIONS: Operations = {
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.truediv,
-    "^": _power,
+    "^": operator.pow,
     "neg": operator.neg,
     "<": sympy.Lt,
     "<=": sympy.Le,

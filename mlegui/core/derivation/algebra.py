@@ -69,6 +69,26 @@ def tidy(expr: Expr) -> Expr:
     return min(forms, key=sympy.count_ops)
 
 
+def factored(expr: Expr) -> Expr:
+    """Over one denominator, with all that can cancel cancelled."""
+    masked, back = _masked(limited(expr))
+    if (factors := _factored(masked)) is None:
+        raise TooLong
+    return factors.xreplace(back)
+
+
+def determinant(rows: list[list[Expr]]) -> Expr:
+    """By cofactors, which needs no pivot to be told from 0."""
+    if not rows:
+        return sympy.S.One
+    terms = (
+        (-1) ** k * entry * determinant([row[:k] + row[k + 1 :] for row in rows[1:]])
+        for k, entry in enumerate(rows[0])
+        if entry != 0
+    )
+    return limited(sympy.Add(*terms))
+
+
 def roots(expr: Expr, unknown: Expr) -> Iterator[Expr]:
     """Candidates for where `expr` is 0: from factors that are quadratic, or have just two terms,
     in the unknown or in one power, exp or log of it. Whoever asks must check them."""

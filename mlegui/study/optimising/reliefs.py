@@ -104,15 +104,10 @@ def read_function(formula: str) -> tuple[Tree, tuple[str, ...]]:
 
 
 def _typed(formula: str, span: Range) -> Relief:
-    from mlegui.formula.program import Program  # sympy is slow to import
-    from mlegui.formula.symbolic import expression, symbol
+    from mlegui.formula.derivatives import differentiated  # sympy is slow to import
 
     tree, names = read_function(formula)
-    symbols, function = list(map(symbol, names)), expression(tree)
-    keys = derivative_keys(tuple(range(len(names))), 2)
-    program = Program(
-        [function.diff(*(symbols[i] for i in key)) if key else function for key in keys], symbols
-    )
+    program = differentiated(tree, names, derivative_keys(tuple(range(len(names))), 2))
 
     def local(points: Array) -> Local:
         rows = np.array(np.broadcast_arrays(*program(*points), points[0])[:-1], dtype=float)
@@ -163,7 +158,12 @@ def _natural(usual: Relief, problem: Problem) -> Relief:
     fit, model = fitted(problem), problem.model
     form = exponential_form(model)
     if isinstance(form, Obstacle):
-        raise Refusal(f"There are no natural parameters: {form.text}.")
+        verdict = (
+            "No natural parameters were found"
+            if form.undecided
+            else "There are no natural parameters"
+        )
+        raise Refusal(f"{verdict}: {form.text}.")
     if len(model.free) > 2 or not form.invertible:
         raise Refusal("These natural parameters cannot be drawn.")
     whole = Course(fit, model).whole

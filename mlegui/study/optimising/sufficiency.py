@@ -32,7 +32,10 @@ def statement(model: Model) -> Statement:
     form = exponential_form(model)
     if isinstance(form, Obstacle):
         kind = "a full" if form.curved else "an"
-        headline = wording.sentence(f"Not {kind} exponential family: {form.text}")
+        verdict = (
+            "No exponential form was found" if form.undecided else f"Not {kind} exponential family"
+        )
+        headline = wording.sentence(f"{verdict}: {form.text}")
         return Statement(headline, (form.latex,) if form.latex else (), holds=False)
 
     def side(name: str) -> str:

@@ -1,12 +1,14 @@
 """A card with the model's exponential form, and the sample's sufficient statistic."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from mlegui.core.model import Model
 from mlegui.core.types import Reason
+from mlegui.errors import Refusal
 from mlegui.gui import theme
 from mlegui.gui.controls.control import set_shown
 from mlegui.gui.controls.formula import Formula, typeset
@@ -24,9 +26,15 @@ _ABOUT = (
 )
 
 
-def typeset_statement(model: Model) -> tuple[Statement, tuple[bytes, ...]]:
-    found = statement(model)
-    return found, tuple(map(typeset, found.formulas))
+def typeset_statement(model: Model) -> Iterator[tuple[Statement, tuple[bytes, ...]] | None]:
+    """In the background, as a typed formula can take seconds. One that is refused is left out."""
+    yield None
+    found, pictures = statement(model), []
+    for latex in found.formulas:
+        yield None
+        with contextlib.suppress(Refusal):
+            pictures.append(typeset(latex))
+    yield found, tuple(pictures)
 
 
 def _listed(values: Sequence[float]) -> str:

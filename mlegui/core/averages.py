@@ -5,6 +5,7 @@ the sufficient statistics, and where nothing else remains, ℓ costs the same fo
 """
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -59,7 +60,9 @@ def _times(coefficient: Any, mean: Any) -> Any:
     if not isinstance(mean, np.ndarray):
         return coefficient * mean if mean != 0 else mean
     product = coefficient * mean
-    return product if np.isfinite(coefficient).all() else np.where(mean == 0, 0.0, product)
+    lone = isinstance(coefficient, float)  # numpy is slow to test one number
+    finite = math.isfinite(coefficient) if lone else np.isfinite(coefficient).all()
+    return product if finite else np.where(mean == 0, 0.0, product)
 
 
 _FUNCTIONS: Functions = {

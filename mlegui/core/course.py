@@ -10,7 +10,7 @@ from mlegui.core.information import expected_information
 from mlegui.core.likelihood import Local
 from mlegui.core.model import Model
 from mlegui.core.pacing import checkpoint
-from mlegui.core.types import Array, Mask, Reason
+from mlegui.core.types import Array, Mask, Reason, Values
 from mlegui.errors import Refusal
 
 AT_PEAK = 1e-6  # ℓ this close to its maximum is at it
@@ -54,15 +54,20 @@ class Course:
             self._slopes[key] = self._slope(points)
         return self._slopes[key]
 
-    def look_ahead(self, trials: Array) -> Array:
-        """ℓ at trial points of the shape (free parameter, batch, trial)."""
-        points = trials.reshape(len(trials), -1)
+    def first_above(self, trials: Array, value: Array, rises: Array) -> tuple[Array, Values]:
+        """For each of a batch, its first trial to rise so far above `value`, and if there is one.
+
+        `trials` has the shape (free parameter, batch, trial).
+        """
         if trials.shape[1] > 1:
-            return self.fit.likelihood(self.whole(points)).reshape(trials.shape[1:])
-        value, slope = self._slope(points)
-        for k, point in enumerate(points.T):
-            self._slopes.setdefault(point.tobytes(), (value[k : k + 1], slope[:, k : k + 1]))
-        return value[None]
+            logliks = self.fit.likelihood(self.whole(trials.reshape(len(trials), -1)))
+            enough = logliks.reshape(rises.shape) - value[:, None] >= rises
+            return trials[:, np.arange(len(value)), enough.argmax(axis=1)], enough.any(axis=1)
+        logliks, slopes = self._slope(trials[:, 0])  # which the next step will want
+        enough = logliks - value >= rises[0]
+        first = slice(k := enough.argmax(), k + 1)
+        self._slopes.setdefault(trials[..., k].tobytes(), (logliks[first], slopes[:, first]))
+        return trials[..., k], enough[first]
 
     def local(self, points: Array) -> Local:
         key = points.tobytes() if points.shape[1] == 1 else b""
@@ -73,13 +78,15 @@ class Course:
     def information(self, points: Array) -> Array:
         """Expected of the whole sample; nan where there is none. Shape: (free, free, batch)."""
         theta, n = self.whole(points), self.fit.likelihood.n
-        if not isinstance(form := exponential_form(self.model), Reason):
-            return n * form.information(theta)
+        form = exponential_form(self.model)
+        if not isinstance(form, Reason) and (exact := form.information(theta)) is not None:
+            return n * exact
         found = np.full((len(points), *points.shape), np.nan)
-        for k in np.flatnonzero(self.model.family.admits(theta) & np.isfinite(points).all(axis=0)):
+        for k in np.flatnonzero(np.isfinite(points).all(axis=0)):
             checkpoint()
-            if not isinstance(each := expected_information(self.model, theta[:, k]), Reason):
-                found[..., k] = n * each
+            if self.model.family.admits(theta[:, k]):
+                each = expected_information(self.model, theta[:, k])
+                found[..., k] = np.nan if isinstance(each, Reason) else n * each
         return found
 
     def solve(self, curvature: Array, slope: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -108,8 +108,11 @@ class FormulaDensity:
     def average(self, summary: Summary, weights: Array | None, theta: Array, keys: Keys) -> Array:
         table, x = summary
         program = self._averages.over_sample(keys)
+        results = program(x, weights, *_columns(theta), *_columns(table.T))
+        if theta.shape[1] == 1 and not (self._limits and np.inf in theta[:, 0].tolist()):
+            return np.array(results, dtype=float).reshape(-1, 1)
         means = np.empty((len(keys), theta.shape[1], 1))
-        for row, mean in enumerate(program(x, weights, *_columns(theta), *_columns(table.T))):
+        for row, mean in enumerate(results):
             means[row] = mean
         for limit, there in self._limits_reached(theta):
             summary = limit.summarise(x[there] if len(x) > 1 else x, weights)
@@ -118,10 +121,10 @@ class FormulaDensity:
 
     def _limits_reached(self, theta: Theta) -> Iterator[tuple["FormulaDensity", Values]]:
         for index, limit in self._limits.items():
-            if np.any(there := np.isinf(theta[index])):
+            if (there := np.isinf(theta[index])).any():
                 yield limit, there
 
 
-def _columns(rows: Array) -> Array:
+def _columns(rows: Array) -> Iterable[Values]:
     """Rows shaped to broadcast against observations; for a batch of one, scalars, for speed."""
-    return rows[:, 0] if rows.shape[1] == 1 else rows[:, :, None]
+    return rows.flat if rows.shape[1] == 1 else rows[:, :, None]

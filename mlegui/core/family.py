@@ -66,6 +66,8 @@ class Family:
     cdf: Callable[..., Values]  # (x, θ), for x in the support
     # (x, θ): the log-density again, slower, for where the formula's terms are huge and cancel.
     precise_log: Callable[..., Values] | None = None
+    # (θ): the information in one value, over every parameter. Where None, it is integrated.
+    information: Callable[..., Array | None] = lambda *_: None
 
     # The maximum likelihood fit. `solve` gives it outright; where it gives None or nan, it is
     # searched for from each θ of `starts`, and failing that of `more_starts`. A start that is
@@ -135,10 +137,12 @@ class Family:
 
     def admits(self, theta: Theta) -> Values:
         """Whether θ lies in the parameters' domains."""
-        inside: Values = self.feasible(*theta)
-        for parameter, value in zip(self.parameters, theta, strict=True):
+        # For one θ, plain floats are faster.
+        values = theta.tolist() if isinstance(theta, np.ndarray) and theta.ndim == 1 else theta
+        inside: Values = True
+        for parameter, value in zip(self.parameters, values, strict=True):
             inside = inside & parameter.domain.contains(value)
-        return inside
+        return np.logical_and(inside, self.feasible(*theta))
 
     @np.errstate(all="ignore")
     def own_scale(self, index: int, theta: Array, spread: Values) -> Values:

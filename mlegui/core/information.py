@@ -25,13 +25,18 @@ def expected_information(model: Model, theta: Theta) -> Array | Reason:
             return reason
         if theta[i] in parameter.domain.edges:
             return Reason(f"the true {parameter.symbol} is on the edge of its range")
+    point = np.array(theta, dtype=float)
+    if (exact := family.information(*point)) is not None:
+        return exact.take(model.free, axis=0).take(model.free, axis=1)
     x, weights = nodes(family, theta)
-    terms = family.log_density.pointwise(x, np.array(theta), derivative_keys(model.free, 2))
-    rows = np.array(np.broadcast_arrays(*terms, x))
-    if model.smooth != model.free:  # at a kink only the variance of the score is the information
-        scores = rows[1 : 1 + size]
-        return (scores * weights) @ scores.T
-    return -(rows[hessian_rows(size)] * weights).sum(axis=-1)
+    by_scores = model.smooth != model.free  # at a kink only their variance is the information
+    terms = family.log_density.pointwise(x, point, derivative_keys(model.free, 2 - by_scores))
+    rows = np.empty((len(terms), len(x)))
+    for row, term in zip(rows, terms, strict=True):
+        row[:] = term
+    if by_scores:
+        return (rows[1:] * weights) @ rows[1:].T
+    return -(rows * weights).sum(axis=-1)[hessian_rows(size)]
 
 
 @np.errstate(all="ignore")

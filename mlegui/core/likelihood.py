@@ -85,6 +85,12 @@ class Likelihood:
     @np.errstate(all="ignore")
     def _totals(self, theta: Array, rows: Indices | None, keys: Keys) -> Array:
         density, lone = self.family.log_density, self.samples.count == 1
+        if lone and theta.shape[1] == 1 and not self._precise:  # an optimiser's every step
+            checkpoint()
+            totals = self.n * density.average(self._summary, self._weights, theta, keys)
+            if not self._possible(theta[:, 0], None, totals[0, 0]):
+                totals[0] = -np.inf
+            return totals
         totals = np.empty((len(keys), theta.shape[1]))
         width = max(1, CHUNK // self.cost)
         for first in range(0, theta.shape[1], width):
@@ -111,12 +117,11 @@ class Likelihood:
         return average(self.family.precise_log(self._x, *theta[..., None]), self._weights)
 
     def _possible(self, theta: Array, rows: Indices | None, values: Array) -> Mask:
-        columns = theta[:, 0] if theta.shape[1] == 1 else theta  # scalars are faster
-        possible = self.family.admits(columns) & (values < np.inf)
+        possible = self.family.admits(theta) & (values < np.inf)
         if self.family.bounds.parameters:
             chosen = slice(None) if rows is None else rows
             least, most = self.samples.min[chosen], self.samples.max[chosen]
-            possible &= self.family.support_at(columns).spans(least, most)
+            possible = possible & self.family.support_at(theta).spans(least, most)
         return possible
 
 

@@ -97,6 +97,12 @@ class PairMixture:
         return (x,)
 
     def average(self, summary: Summary, weights: Array | None, theta: Array, keys: Keys) -> Array:
+        if theta.shape[1] == 1:  # scalars and plain dot products are faster
+            [x] = summary[0]
+            shares = np.full(len(x), 1 / len(x)) if weights is None else weights
+            means = self._terms(x, [*theta.flat], keys, shares.dot, lambda a, b: shares.dot(a * b))
+            return np.array(means)[:, None]
+
         def mean_product(a: Array, b: Array) -> Values:
             if weights is None:
                 return np.einsum("bi,bi->b", a, b) / a.shape[1]
@@ -143,7 +149,9 @@ class PairMixture:
                 return (-1) ** k * mean_product(ratios[k], parts[k][b,])
             if j == 0 or owner != k:
                 return 0.0
-            own = np.broadcast_to(parts[k][a, b], total.shape)
+            own = parts[k][a, b]
+            if np.shape(own) != total.shape:
+                own = np.broadcast_to(own, total.shape)
             return mean_product(shares[k], own) + mean_product(scores[i], parts[k][b,])
 
         return [log_density] + [

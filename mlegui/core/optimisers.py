@@ -4,8 +4,9 @@ Each is one step function, and `run` drives any of them from a batch of starts. 
 to be watched: the estimate itself always comes from `fit`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,57 +17,73 @@ from mlegui.core.types import Array, Indices, Reason, Values
 
 FIRST_TRIAL = 8  # backtracking first tries this many times the step size
 ARMIJO = 0.25  # and wants this share of the rise that the slope promises
-_HALVINGS = 0.5 ** np.arange(60).reshape(-1, 5)  # tried five at a time
+_HALVINGS = 0.5 ** np.arange(60)
+_AT_ONCE = 5  # halvings are tried together: this many, or more where they are cheap
+_CHEAP = 300  # terms of ℓ, which take little longer than one does
 _FAR = 1e15  # times a parameter's own size
 
-# From points (free parameter, batch) and a step size, to ℓ there and the next points.
-Step = Callable[[Course, Array, float], tuple[Array, Array]]
+# ℓ at some points (free parameter, batch), and a function for the next ones: a run may end first.
+Move = tuple[Array, Callable[[], Array]]
+Step = Callable[[Course, Array, float], Move]  # from points and a step size
 
 
-def gradient_step(course: Course, points: Array, size: float) -> tuple[Array, Array]:
+def gradient_step(course: Course, points: Array, size: float) -> Move:
     value, slope = course.slope(points)
-    return value, points + size * slope
+    return value, lambda: points + size * slope
 
 
-def backtracking_step(course: Course, points: Array, size: float) -> tuple[Array, Array]:
+def backtracking_step(course: Course, points: Array, size: float) -> Move:
     value, slope = course.slope(points)
-    promise, moved = ARMIJO * np.square(slope).sum(axis=0), points + 0 * slope
-    waiting = np.flatnonzero((value > -np.inf) & (promise < np.inf))
-    for halvings in _HALVINGS:
-        if not len(waiting):
-            break
-        sizes = FIRST_TRIAL * size * halvings
-        trials = points[:, waiting, None] + sizes * slope[:, waiting, None]
-        rises = course.look_ahead(trials) - value[waiting, None]
-        enough = rises >= sizes * promise[waiting, None]
-        found = enough.any(axis=1)
-        moved[:, waiting[found]] = trials[:, found, enough.argmax(axis=1)[found]]
-        waiting = waiting[~found]
-    return value, moved
+    sizes = FIRST_TRIAL * size * _HALVINGS
+    return value, lambda: _backtracked(course, points, value, slope, sizes)
 
 
-def projected_step(course: Course, points: Array, size: float) -> tuple[Array, Array]:
+def _backtracked(course: Course, points: Array, value: Array, slope: Array, sizes: Array) -> Array:
+    """Tries the first few sizes, and then the rest where none of those was enough."""
+    count = max(_AT_ONCE, _CHEAP // (len(value) * course.fit.likelihood.cost))
+    promise, now, later = ARMIJO * np.square(slope).sum(axis=0), sizes[:count], sizes[count:]
+    trials = points[..., None] + now * slope[..., None]
+    moved, found = course.first_above(trials, value, now * promise[:, None])
+    if found.all():
+        return moved
+    moved = np.where(found, moved, points + 0 * slope)
+    waiting = (~found & (value > -np.inf) & (promise < np.inf)).nonzero()[0]
+    if len(waiting) and len(later):
+        left = points[:, waiting], value[waiting], slope[:, waiting]
+        moved[:, waiting] = _backtracked(course, *left, later)
+    return moved
+
+
+def projected_step(course: Course, points: Array, size: float) -> Move:
     value, unprojected = gradient_step(course, points, size)
-    return value, course.project(unprojected)
+    return value, lambda: course.project(unprojected())
 
 
-def newton_step(course: Course, points: Array, size: float) -> tuple[Array, Array]:
+def newton_step(course: Course, points: Array, size: float) -> Move:
     value, gradient, hessian = course.local(points)
-    return value, points + course.solve(-hessian, gradient)
+    return value, lambda: points + course.solve(-hessian, gradient)
 
 
-def scoring_step(course: Course, points: Array, size: float) -> tuple[Array, Array]:
+def scoring_step(course: Course, points: Array, size: float) -> Move:
     value, slope = course.slope(points)
-    return value, points + course.solve(course.information(points), slope)
+    return value, lambda: points + course.solve(course.information(points), slope)
 
 
-def em_step(course: Course, points: Array, size: float) -> tuple[Array, Array]:
-    model, x = course.model, course.fit.likelihood.samples.values
-    assert model.family.latent
-    logs, responsibilities = model.family.latent.expect(x, course.whole(points))
-    refitted = model.family.latent.refit(x, responsibilities, model.known)
+def em_step(course: Course, points: Array, size: float) -> Move:
+    model, x, latent = (
+        course.model,
+        course.fit.likelihood.samples.values,
+        course.model.family.latent,
+    )
+    assert latent
+    logs, responsibilities = latent.expect(x, course.whole(points))
+
+    def refitted() -> Array:
+        theta = latent.refit(x, responsibilities, model.known)
+        return np.array([theta[i] for i in model.free])
+
     # fmax, as nan marks a θ with no likelihood.
-    return np.fmax(logs.sum(axis=-1), -np.inf), np.array([refitted[i] for i in model.free])
+    return np.fmax(logs.sum(axis=-1), -np.inf), refitted
 
 
 def _scoring_obstacle(model: Model) -> Reason | None:
@@ -172,32 +189,73 @@ class Runs:
         return Path(theta, height, fate)
 
 
-@np.errstate(all="ignore")
+class Iterates(NamedTuple):
+    """Runs whose fates are yet to be named. The fields are as in `Runs`."""
+
+    points: Array
+    heights: Array
+    steps: Indices
+
+    @np.errstate(all="ignore")
+    def judged(self, course: Course) -> Runs:
+        return Runs(course, self.points, self.heights, *fates(course, *self))
+
+
 def run(course: Course, name: str, starts: Array, size: float, most_steps: int) -> Runs:
     """`starts` has a column for each θ. A run ends on arriving, at rest, or on failing."""
+    return iterates(course, name, starts, size, most_steps).judged(course)
+
+
+def paths_from(
+    course: Course, names: Sequence[str], start: Array, size: float, most_steps: int
+) -> dict[str, Path]:
+    """Several optimisers from one start. Their fates are named together, as one batch."""
+    found: dict[str, Iterates] = {}
+    for name in names:
+        plain = found.get("gradient") if name == "projected" else None
+        if plain and plain.heights[plain.steps[0], 0] > -np.inf:
+            found[name] = plain  # it never stepped outside, so there was nothing to project
+        else:
+            found[name] = iterates(course, name, start[:, None], size, most_steps)
+    if not found:
+        return {}
+    together = (np.concatenate(each, axis=-1) for each in zip(*found.values(), strict=True))
+    runs = Iterates(*together).judged(course)
+    return {name: runs.path(k) for k, name in enumerate(found)}
+
+
+@np.errstate(all="ignore")
+def iterates(course: Course, name: str, starts: Array, size: float, most_steps: int) -> Iterates:
     optimiser, here = OPTIMISERS[name], starts[course.free]
     points = np.full((most_steps + 1, *here.shape), np.nan)
     heights = np.full((most_steps + 1, here.shape[1]), np.nan)
-    steps = np.full(here.shape[1], most_steps)
+    steps, lone = np.full(here.shape[1], most_steps), here.shape[1] == 1
+
+    def rows(table: Array) -> Values:
+        return table.ravel().tolist() if lone else table  # plain floats are ten times faster
+
     # A small step size makes small moves anywhere, so they must be smaller still to be a rest.
-    rest = course.rest(min(1, size / course.units.min() ** 2) if optimiser.sized else 1)
-    far = _FAR * (course.units + np.abs(here).max(axis=1, keepdims=True))
+    rest = rows(course.rest(min(1, size / course.units.min() ** 2) if optimiser.sized else 1))
+    far = rows(_FAR * (course.units + np.abs(here).max(axis=1, keepdims=True)))
     before = np.full_like(here, np.inf)
     live: Values = slice(None)
     for k in range(most_steps + 1):
-        value, there = optimiser.step(course, here, size)
-        height = value - course.fit.loglik
+        value, move = optimiser.step(course, here, size)
+        height: Values = (value.item() if lone else value) - course.fit.loglik
         points[k][:, live], heights[k, live] = here, height
-        gap, moving = np.abs(height), (np.abs(here - before) > rest) & (np.abs(here) < far)
-        going = moving.any(axis=0) & (gap > course.arrival) & (gap < np.inf)
-        before, here = here, there
-        if not going.all():
+        going: Values = False
+        for now, then, least, most in zip(rows(here), rows(before), rest, far, strict=True):
+            going = going | (abs(now - then) > least) & (abs(now) < most)
+        going &= (abs(height) > course.arrival) & (abs(height) < np.inf)
+        if k == most_steps or not (going if lone else going.any()):
+            steps[live] = k
+            break
+        before, here = here, move()
+        if not (lone or going.all()):
             live = np.arange(len(steps))[live]
             steps[live[~going]] = k
-            if not going.any():
-                break
             live, before, here = live[going], before[:, going], here[:, going]
-    return Runs(course, points, heights, *fates(course, points, heights, steps))
+    return Iterates(points, heights, steps)
 
 
 @np.errstate(all="ignore")

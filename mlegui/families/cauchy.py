@@ -5,7 +5,7 @@ from mlegui.core.roots import settle
 from mlegui.core.samples import Samples, column
 from mlegui.core.types import Array, Reason, Theta, Values
 from mlegui.families.peaks import fitted_tails, likely_locations, robust_scale
-from mlegui.families.shared import CENTRES, LOCATION_SCALE, REAL_LINE, no_spread
+from mlegui.families.shared import CENTRES, LOCATION_SCALE, REAL_LINE, no_spread, scaled_information
 
 
 def draw(
@@ -77,6 +77,7 @@ FAMILY = Family(
     parameters=LOCATION_SCALE,
     density="1/(pi*scale*(1 + ((x - location)/scale)^2))",
     support="(-inf, inf)",
+    information=scaled_information(1 / 2, 1 / 2),
     draw=draw,
     quantile=lambda p, location, scale: location + scale * np.tan(np.pi * (p - 0.5)),
     cdf=lambda x, location, scale: np.arctan2(scale, location - x) / np.pi,

@@ -4,7 +4,7 @@ from mlegui.core.family import Family, Quantity
 from mlegui.core.roots import settle
 from mlegui.core.samples import Samples, average, column
 from mlegui.core.types import Array, Theta, Values
-from mlegui.families.shared import LOCATION_SCALE, REAL_LINE, given, no_spread
+from mlegui.families.shared import LOCATION_SCALE, REAL_LINE, given, no_spread, scaled_information
 
 SD_PER_SCALE = np.pi / np.sqrt(6)
 
@@ -52,6 +52,9 @@ FAMILY = Family(
     parameters=LOCATION_SCALE,
     density="1/scale * exp(-(x - location)/scale - exp(-(x - location)/scale))",
     support="(-inf, inf)",
+    information=scaled_information(
+        1, (1 - np.euler_gamma) ** 2 + np.pi**2 / 6, both=np.euler_gamma - 1
+    ),
     draw=lambda generator, size, location, scale: generator.gumbel(location, scale, size),
     quantile=lambda p, location, scale: location - scale * np.log(-np.log(p)),
     cdf=lambda x, location, scale: np.exp(-np.exp((location - x) / scale)),

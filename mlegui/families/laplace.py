@@ -9,6 +9,7 @@ from mlegui.families.shared import (
     REAL_LINE,
     given,
     no_spread,
+    scaled_information,
     symmetric_moments,
 )
 
@@ -40,6 +41,7 @@ FAMILY = Family(
     parameters=LOCATION_SCALE,
     density="1/(2*scale) * exp(-abs(x - location)/scale)",
     support="(-inf, inf)",
+    information=scaled_information(1, 1),
     draw=lambda generator, size, location, scale: generator.laplace(location, scale, size),
     quantile=lambda p, location, scale: (
         location - scale * np.sign(p - 0.5) * np.log(2 * np.minimum(p, 1 - p))

@@ -63,6 +63,7 @@ def weights_of(components: tuple[Component, ...]) -> Family:
         density=KnownMixture(components),
         support=f"{low}..{high}" if supports[0].integer else f"{opens}{low}, {high}{closes}",
         simplex=True,
+        information=functools.partial(_information, components),
         draw=lambda generator, size, *weights: mixture_draw(generator, size, weights, components),
         quantile=lambda p, *weights: mixture_quantile(p, weights, components),
         cdf=lambda x, *weights: mixture_cdf(x, weights, components),
@@ -103,6 +104,22 @@ def _tails(
     present = (c for c, weight in zip(components, weights, strict=True) if weight > 0)
     own = [c.family.tails(n, frozenset(), *c.theta) for c in present]
     return Tails(above=min(t.above for t in own), below=min(t.below for t in own))
+
+
+def _information(components: tuple[Component, ...], *weights: float) -> Array | None:
+    if min(weights) < 1e-4:  # the far tails then matter
+        return None
+    ratios, masses = _against_even_mixture(components)
+    return (ratios * (masses / np.dot(weights, ratios))) @ ratios.T
+
+
+@functools.lru_cache(maxsize=4)
+def _against_even_mixture(components: tuple[Component, ...]) -> tuple[Array, Array]:
+    """At that mixture's nodes: each component's density as a multiple of its own, and its mass."""
+    family, even = weights_of(components), [1 / len(components)] * len(components)
+    x, masses = nodes(family, even)
+    densities = np.array(family.log_density.summarise(x, None)[1:])
+    return densities / densities.mean(axis=0), masses
 
 
 def _joint(components: tuple[Component, ...], x: Array, *weights: Array) -> Array:

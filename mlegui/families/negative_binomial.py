@@ -30,6 +30,19 @@ def precise_log(x: Array, mean: Values, size: Values) -> Values:
     return np.where(size == np.inf, log_poisson(x, mean), plain)
 
 
+def information(mean: float, size: float) -> Array | None:
+    """None where the sum would be long, or would cancel."""
+    total = mean + size
+    top = mean + 10 * np.sqrt(mean * total / size) + 40 / np.log1p(size / mean)
+    if not (top < 5000 and size * size < 1e5 * mean):
+        return None
+    k = np.arange(top)
+    logs = np.log((k + size) / (k + 1) * (mean / total)).cumsum() - size * np.log1p(mean / size)
+    above = np.exp(logs)[::-1].cumsum()[::-1]  # P(X > k)
+    of_size = (above / np.square(k + size)).sum() - mean / (size * total)
+    return np.diag([size / (mean * total), of_size])
+
+
 def moments(x: Samples, mean: Values | None, size: Values | None) -> Theta:
     mean = given(mean, x.mean)
     excess = x.square_about(mean) - mean
@@ -59,6 +72,7 @@ FAMILY = Family(
     " * (mean/(mean + size))^x * (1 + mean/size)^(-size)",
     limit={"size": "mean^x * exp(-mean) / factorial(x)"},
     support="0..inf",
+    information=information,
     draw=draw,
     quantile=lambda p, mean, size: count_quantile(
         p, lambda k: cdf(k, mean, size), mean, mean + mean * mean / size

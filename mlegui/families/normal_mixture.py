@@ -1,5 +1,5 @@
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, ndtri
 
 from mlegui.core.family import Family, Obstacles, Quantity
 from mlegui.core.latent import Latent
@@ -13,6 +13,7 @@ from mlegui.core.mixtures import (
 )
 from mlegui.core.pacing import checkpoint
 from mlegui.core.parameter import POSITIVE, PROBABILITY, REAL, Parameter
+from mlegui.core.quadrature import LANDMARKS, rule_between
 from mlegui.core.samples import Samples, average, column
 from mlegui.core.types import Array, Mask, Reason, Theta, Values
 from mlegui.families import normal
@@ -24,6 +25,8 @@ _EDGES = {
 }
 _SPLITS = (0.1, 0.3, 0.5, 0.7, 0.9)
 _EM_STEPS = 4
+_ROOT_TWO_PI = np.sqrt(2 * np.pi)
+_CUTS = ndtri(LANDMARKS)
 _MOST_VALUES = 2000  # of a larger sample, evenly spaced order statistics serve for the starts
 
 
@@ -32,9 +35,25 @@ def _parts(weight: Values, *theta: Values) -> tuple[list[Values], list[Component
 
 
 def joint(x: Array, weight: Array, mean1: Array, sd1: Array, mean2: Array, sd2: Array) -> Array:
-    parts = ((weight, mean1, sd1), (1 - weight, mean2, sd2))
-    logs = [np.log(share / sd) - np.square((x - mean) / sd) / 2 for share, mean, sd in parts]
-    return np.array(logs) - np.log(2 * np.pi) / 2
+    shares, means, sds = np.array([[weight, 1 - weight], [mean1, mean2], [sd1, sd2]])
+    return np.log(shares / (sds * _ROOT_TWO_PI)) - np.square((x - means) / sds) / 2
+
+
+def information(weight: float, mean1: float, sd1: float, mean2: float, sd2: float) -> Array:
+    """The variance of the scores, for both components at once: Fisher scoring asks at each step."""
+    shares, means, sds = np.array([[weight, 1 - weight], [mean1, mean2], [sd1, sd2]])[..., None]
+    x, widths = rule_between(means + sds * _CUTS)
+    z = (x - means) / sds
+    squares = z * z
+    densities = np.exp(squares / -2) / sds
+    parts = shares * densities
+    total = np.maximum(parts[0] + parts[1], 1e-300)
+    own = parts / total / sds
+    by_mean, by_sd = own * z, own * (squares - 1)
+    by_weight = (densities[0] - densities[1]) / total
+    scores = np.array([by_weight, by_mean[0], by_sd[0], by_mean[1], by_sd[1]])
+    masses = total * widths
+    return (scores * (masses / masses.sum())) @ scores.T
 
 
 def responsibilities(x: Array, theta: Theta) -> Array:
@@ -137,6 +156,7 @@ FAMILY = Family(
         normal.FAMILY, r"w\,\mathrm{N}(x; μ_1, σ_1) + (1 - w)\,\mathrm{N}(x; μ_2, σ_2)"
     ),
     support="(-inf, inf)",
+    information=information,
     draw=lambda generator, size, *theta: mixture_draw(generator, size, *_parts(*theta)),
     quantile=lambda p, *theta: mixture_quantile(p, *_parts(*theta)),
     cdf=lambda x, *theta: mixture_cdf(x, *_parts(*theta)),

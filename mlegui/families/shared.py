@@ -7,7 +7,7 @@ import numpy as np
 from mlegui.core.family import Obstacles, Rival
 from mlegui.core.parameter import POSITIVE, REAL, Parameter
 from mlegui.core.samples import Samples
-from mlegui.core.types import Theta, Values
+from mlegui.core.types import Array, Theta, Values
 
 COUNTS = "Counts"
 REAL_LINE = "Any real number"
@@ -31,6 +31,12 @@ _ROUNDING_LIMIT = 2e12  # n · shape at which the rounding error in ℓ reaches 
 
 def given(known: Values | None, otherwise: Values) -> Values:
     return otherwise if known is None else known
+
+
+def scaled_information(location: float, scale: float, both: float = 0.0) -> Callable[..., Array]:
+    """Of a location and a scale, from its entries at a scale of 1."""
+    standard = np.array([[location, both], [both, scale]])
+    return lambda _, scale: standard / scale / scale
 
 
 def symmetric_moments(variance_per_scale: float) -> Callable[..., Theta]:

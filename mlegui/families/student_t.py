@@ -1,5 +1,5 @@
 import numpy as np
-from scipy.special import ndtr, ndtri, stdtr, stdtrit
+from scipy.special import ndtr, ndtri, stdtr, stdtrit, zeta
 
 from mlegui.core.family import Family, Tails
 from mlegui.core.parameter import POSITIVE_OR_INFINITE, Parameter
@@ -10,6 +10,7 @@ from mlegui.families.shared import CENTRES, LOCATION_SCALE, REAL_LINE, given, no
 
 _MEAN = "if(df > 1, location, inf - inf)"
 _VARIANCE = "if(df > 2, scale^2/(1 - 2/df), inf)"
+_CANCELLING = 200  # beyond this df, the formula for its information loses digits
 _NORMAL_LIKE = {np.inf: "the tails of these data are no heavier than a normal's"}
 
 
@@ -18,6 +19,15 @@ def draw(
 ) -> Array:
     z = generator.standard_normal(size) if df == np.inf else generator.standard_t(df, size)
     return location + scale * z
+
+
+def information(location: float, scale: float, df: float) -> Array | None:
+    if df > _CANCELLING:
+        return None
+    a, b = df + 1, df + 3
+    tail = (zeta(2, df / 2) - zeta(2, a / 2)) / 4 - (df + 5) / (2 * df * a * b)
+    both, per_square = -2 / (a * b * scale), 1 / (b * scale * scale)
+    return np.array([[a * per_square, 0, 0], [0, 2 * df * per_square, both], [0, both, tail]])
 
 
 def moments(x: Samples, location: Values | None, scale: Values | None, df: Values | None) -> Theta:
@@ -68,6 +78,7 @@ FAMILY = Family(
     " * (1 + (x - location)^2/(df*scale^2))^(-(df + 1)/2)",
     limit={"df": "1/(scale*sqrt(2*pi)) * exp(-(x - location)^2/(2*scale^2))"},
     support="(-inf, inf)",
+    information=information,
     draw=draw,
     quantile=lambda p, location, scale, df: (
         location + scale * np.where(df == np.inf, ndtri(p), stdtrit(df, p))

@@ -58,6 +58,12 @@ def tails(n: int, free: frozenset[str], shape: float, scale: float) -> Tails:
     return Tails(near_zero=shape, mle=fits | explosive, moments=fits)
 
 
+def information(shape: float, scale: float) -> Array:
+    """That of the Gumbel −log x, whose location is −log scale and whose scale is 1/shape."""
+    slopes = np.array([[0, -1 / scale], [-1 / shape / shape, 0]])
+    return slopes.T @ gumbel.FAMILY.information(0.0, 1 / shape) @ slopes
+
+
 FAMILY = Family(
     name="weibull",
     title="Weibull",
@@ -68,6 +74,7 @@ FAMILY = Family(
     ),
     density="shape/scale * (x/scale)^(shape - 1) * exp(-(x/scale)^shape)",
     support="(0, inf)",
+    information=information,
     draw=lambda generator, size, shape, scale: scale * generator.weibull(shape, size),
     quantile=lambda p, shape, scale: scale * (-np.log1p(-p)) ** (1 / shape),
     cdf=lambda x, shape, scale: -np.expm1(-((x / scale) ** shape)),

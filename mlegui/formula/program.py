@@ -60,7 +60,10 @@ class Program:
     def __call__(self, *values: Any) -> list[Any]:
         memory = [*values, *self._memory[len(values) :]]
         for function, arguments, result, spent in self._steps:
-            memory[result] = function(*[memory[slot] for slot in arguments])
+            if len(arguments) == 2:  # most are, and on scalars the unpacking is the main cost
+                memory[result] = function(memory[arguments[0]], memory[arguments[1]])
+            else:
+                memory[result] = function(*[memory[slot] for slot in arguments])
             for slot in spent:
                 memory[slot] = None
         return [memory[slot] for slot in self._outputs]

@@ -32,8 +32,8 @@ def polygamma_gap(order: int, a: Any, b: Any) -> Any:
         return _gap_by_recurrence(order, a, b)
     c = a + b
     plain = polygamma(order, c) - polygamma(order, a)
-    large = (a > _LARGE) & (c > _LARGE)
-    if order > 1 or not np.any(large):
+    large = np.minimum(a, c) > _LARGE
+    if order > 1 or not np.count_nonzero(large):
         return plain
     p, q = 1 / a, 1 / c
     gap = -b * p * q  # q − p

@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mlegui.core.course import Course
-from mlegui.core.fates import Fate
 from mlegui.core.fit import Fit
 from mlegui.core.model import Model
-from mlegui.core.optimisers import OPTIMISERS, Path, run, safe_step_size
+from mlegui.core.optimisers import OPTIMISERS, Path, iterates, paths_from, safe_step_size
 from mlegui.core.types import Array
 from mlegui.errors import Refusal
 from mlegui.study import edits
@@ -163,7 +162,11 @@ def raced(heat: Heat) -> Race:
     course = Course(fitted(problem), problem.model)
     start, size = _placed(problem.model, usual, heat.start), heat.step_size or usual_size
     return Race(
-        course, start, size, usual_size, _paths(course, heat.names, start, size, _most_steps(heat))
+        course,
+        start,
+        size,
+        usual_size,
+        paths_from(course, heat.names, start, size, _most_steps(heat)),
     )
 
 
@@ -189,7 +192,7 @@ def preview(problem: Problem, axes: tuple[int, ...], point: Point) -> Race:
         start,
         size,
         size,
-        _paths(course, ("gradient", "newton"), start, size, _PREVIEW_STEPS),
+        paths_from(course, ("gradient", "newton"), start, size, _PREVIEW_STEPS),
     )
 
 
@@ -211,7 +214,9 @@ def solo(
     start = _placed(model, usual, tuple(map(given.get, model.family.names)))
     usual_size = safe_step_size(course, start)
     size = size or usual_size
-    return Race(course, start, size, usual_size, _paths(course, (name,), start, size, most_steps))
+    return Race(
+        course, start, size, usual_size, paths_from(course, (name,), start, size, most_steps)
+    )
 
 
 def _check_use(model: Model, *names: str) -> None:
@@ -229,19 +234,6 @@ def _check_start(given: Mapping[str, float]) -> None:
     for name, value in given.items():
         if not np.isfinite(value):
             raise Refusal(f"The start of {name} must be a finite number.")
-
-
-def _paths(
-    course: Course, names: tuple[str, ...], start: Array, size: float, most_steps: int
-) -> dict[str, Path]:
-    paths: dict[str, Path] = {}
-    for name in names:
-        plain = paths.get("gradient") if name == "projected" else None
-        if plain and plain.fate is not Fate.NO_STEP and (plain.height > -np.inf).all():
-            paths[name] = plain  # it never stepped outside, so there was nothing to project
-        else:
-            paths[name] = run(course, name, start[:, None], size, most_steps).path()
-    return paths
 
 
 def _placed(model: Model, usual: Array, point: Point) -> Array:
@@ -280,8 +272,8 @@ def _usual_start(
     if model.smooth == model.free and not set(fit.boundary) & set(model.free):
         for batch in (starts[:, :1], starts[:, 1:]):  # the first usually serves
             if batch.size:
-                runs = run(course, "newton", batch, 0, _NEWTON_STEPS)
-                if (arrived := np.abs(runs.last_heights) <= course.arrival).any():
+                heights = iterates(course, "newton", batch, 0, _NEWTON_STEPS).heights
+                if (arrived := (np.abs(heights) <= course.arrival).any(axis=0)).any():
                     return batch[:, arrived.argmax()]
     return starts[:, np.isfinite(fit.likelihood(starts)).argmax()]
 

@@ -1,6 +1,6 @@
 """ℓ as a function of one parameter: its slope, its area and where it stays high."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from mlegui.core.fit import Fit
 from mlegui.core.histograms import Range
 from mlegui.core.parameter import Parameter
 from mlegui.core.profiles import profile
-from mlegui.core.sections import FRAMED_FALL, Section, heights
+from mlegui.core.sections import Section, heights
 from mlegui.core.types import Array
 
 _GAUSS = np.polynomial.legendre.leggauss(2)
@@ -43,20 +43,6 @@ class Cut:
     def heights(self, values: Array) -> Array:
         """ℓ less its maximum."""
         return heights(self.fit, {self.index: values}, self.profiled, exact=False)
-
-    def unmirrored(self, section: Section) -> Section:
-        """A mixture's profile, ended where it turns up towards the fit with its labels swapped."""
-        if not (self.profiled and self.fit.model.family.relabel):
-            return section
-        [grid], height = section.grid, section.height.copy()
-        theta, peak = self.points(grid, exact=False), int(np.searchsorted(grid, self.estimate))
-        swapped = (self.fit.model.relabelled(theta) != theta).any(axis=0)
-        for outwards in (np.arange(peak, len(grid)), np.arange(peak, -1, -1)):
-            rising = height[outwards] > np.minimum.accumulate(height[outwards]) + 1e-3
-            height[outwards[np.maximum.accumulate(rising & swapped[outwards])]] = -np.inf
-        framed, (low, high) = grid[height > -FRAMED_FALL], section.ranges[0]
-        ranges = ((max(low, float(framed.min())), min(high, float(framed.max()))),)
-        return replace(section, height=height, ranges=ranges)
 
     @np.errstate(all="ignore")
     def direction(self, theta: Array) -> Array:

@@ -13,6 +13,7 @@ FRAMED_FALL = 6.0  # a section's frame holds every θ whose ℓ is within this o
 
 _FRAMED_UNITS = 4.5
 _MOST_STEMS = 400
+_LEVEL = 1e-3  # a smaller rise in ℓ is the error of a search
 _FAR = np.geomspace(_FRAMED_UNITS, 1e5, 90)
 _ALONG_A_CURVE = np.r_[-_FAR, np.linspace(-1, 1, 121) * _FRAMED_UNITS, _FAR]
 
@@ -28,6 +29,11 @@ class Section:
 @np.errstate(all="ignore")
 def heights(fit: Fit, held: dict[int, Array], profiled: bool, exact: bool = True) -> Array:
     """ℓ less its maximum. Other free parameters stay at the fit or, if `profiled`, are refitted."""
+    return _points(fit, held, profiled, exact)[1]
+
+
+def _points(fit: Fit, held: dict[int, Array], profiled: bool, exact: bool) -> tuple[Array, Array]:
+    """The whole of θ, and its height."""
     likelihood, peak = fit.likelihood if exact else fit.likelihood.sketch, fit.theta[:, None]
     if profiled and fit.model.holding(held).dimension:
         theta, values = profile(fit, held, likelihood=likelihood)
@@ -37,14 +43,14 @@ def heights(fit: Fit, held: dict[int, Array], profiled: bool, exact: bool = True
     if fit.model.family.simplex:
         values[np.abs(theta.sum(axis=0) - 1) > 1e-9] = -np.inf
     if likelihood is fit.likelihood:
-        return values - fit.loglik
+        return theta, values - fit.loglik
     # Give the sketch the true slope at the fit: what error is left is of the second order.
     free = tuple(i for i in fit.model.free if np.isfinite(fit.theta[i]) and i in fit.model.smooth)
     (level, slope), (_, true_slope) = (
         each.score(peak, free) for each in (likelihood, fit.likelihood)
     )
     tilt = (true_slope - slope) * (theta - peak)[list(free)]
-    return values - level + np.nan_to_num(tilt, posinf=0, neginf=0).sum(axis=0)
+    return theta, values - level + np.nan_to_num(tilt, posinf=0, neginf=0).sum(axis=0)
 
 
 def curve(
@@ -61,7 +67,7 @@ def curve(
         values.append(np.nextafter(fit.theta[index], [-np.inf, np.inf]))
     grid = np.unique(np.r_[np.concatenate(values), fit.theta[index]])
     grid = grid[np.isfinite(grid)]
-    return _section(frame, (index,), (grid,), heights(fit, {index: grid}, profiled, exact))
+    return _section(fit, frame, {index: grid}, profiled, exact)
 
 
 def surface(
@@ -80,13 +86,34 @@ def surface(
         left = 1 - sum(fit.model.known_values.values())
         first = np.minimum(first, left)
         second = np.minimum(second, left - first)
-    height = heights(fit, {axes[0]: first.ravel(), axes[1]: second.ravel()}, profiled, exact)
-    return _section(frame, axes, (first, second), height.reshape(first.shape))
+    return _section(fit, frame, {axes[0]: first, axes[1]: second}, profiled, exact)
 
 
+def _unmirrored(fit: Fit, theta: Array, height: Array) -> Array:
+    """A mixture's profile, ended where it turns up towards the fit with its labels swapped.
+
+    Of the points with swapped labels, only those stay that are downhill from one without.
+    """
+    from scipy.ndimage import generate_binary_structure, maximum_filter  # slow to import
+
+    kept = (fit.model.relabelled(theta) == theta).all(axis=0).reshape(height.shape)
+    beside = generate_binary_structure(height.ndim, 1)
+    while True:
+        above = maximum_filter(np.where(kept, height, -np.inf), footprint=beside)
+        if not (reached := ~kept & (height < above + _LEVEL)).any():
+            return np.where(kept, height, -np.inf)
+        kept |= reached
+
+
+@np.errstate(all="ignore")
 def _section(
-    frame: Frame, axes: tuple[int, ...], grid: tuple[Array, ...], height: Array
+    fit: Fit, frame: Frame, grids: dict[int, Array], profiled: bool, exact: bool
 ) -> Section:
+    axes, grid = tuple(grids), tuple(grids.values())
+    theta, height = _points(fit, {i: each.ravel() for i, each in grids.items()}, profiled, exact)
+    height = height.reshape(grid[0].shape)
+    if profiled and fit.model.family.relabel:
+        height = _unmirrored(fit, theta, height)
     ranges = []
     for ruler, values in zip(frame.rulers, grid, strict=True):
         high = values[height > -FRAMED_FALL]

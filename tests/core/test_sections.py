@@ -62,3 +62,14 @@ def test_a_large_samples_sketch_is_as_good_as_exact_near_the_peak():
     frame = frame_for(fit, (0, 1))
     exact, sketch = (surface(fit, (0, 1), frame, 13, exact=flag).height for flag in (True, False))
     assert sketch[exact > -20] == pytest.approx(exact[exact > -20], abs=0.01)
+
+
+def test_a_mixtures_profiles_end_before_its_relabelled_twin():
+    x = stats.norm.rvs(np.repeat([-2, 2], [35, 65]), random_state=1)
+    fit = fitted("normal-mixture", x)
+    along = curve(fit, 1, frame_for(fit, (1,)), profiled=True)
+    over = surface(fit, (1, 2), frame_for(fit, (1, 2)), 25, profiled=True)
+    for section in (along, over):
+        assert section.height.max() == pytest.approx(0, abs=1e-6)
+        assert section.grid[0][section.height > -4].max() < 0
+        assert section.ranges[0][1] < 0

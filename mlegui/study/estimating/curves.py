@@ -38,7 +38,6 @@ def cut_for(along: Along) -> Cut:
 def section(along: Along) -> Landscape:
     fit, problem = fitted(along.problem), along.problem
     found = curve(fit, along.axis, framed(problem, (along.axis,)), along.profiled, exact=False)
-    found = cut_for(along).unmirrored(found)
     return Landscape(problem.model, found, fit.theta, problem.truth, fit.loglik, (), ())
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from pictures import marks
 from scipy import stats
 
 from mlegui.families import CATALOGUE
@@ -61,7 +62,7 @@ def test_a_click_adopts_a_model_and_keeps_the_sample(user):
     assert user.scene.family.name == "laplace"
     assert np.array_equal(user.scene.data.values, sample)
     assert view.controls.criterion.currentText() == "BIC"
-    own = [mark for mark in view.quantiles.picture.marks if isinstance(mark, Points)][-1]
+    own = marks(view.quantiles, Points)[-1]
     assert own.x == pytest.approx(
         stats.laplace.ppf((np.arange(20) + 0.5) / 20, *stats.laplace.fit(sample))
     )

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from pictures import key
 
 from mlegui.families import CATALOGUE
 from mlegui.study import edits
@@ -18,10 +19,6 @@ def view(user):
 def page(user, view, topic):
     user.click(view.topics.buttons[topic])
     return view.page
-
-
-def key(panel):
-    return [entry.text for entry in panel.picture.key]
 
 
 def test_dragging_the_band_and_the_sample_size(user, view):

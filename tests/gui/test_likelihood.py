@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from pictures import key, marks, spots
 from PySide6.QtCore import QPoint
 from scipy import special, stats
 
 from mlegui.families import CATALOGUE
 from mlegui.gui.panels.panel import Panel
-from mlegui.gui.plotting.marks import Line, Points, Rule, Spot
+from mlegui.gui.plotting.marks import Line, Points, Rule
 from mlegui.study import edits
 from mlegui.study.dataset import Dataset
 from mlegui.study.estimating.options import Estimating
@@ -15,18 +16,6 @@ from mlegui.study.examples import examples
 from mlegui.study.fitting import observations
 
 TRAFFIC = Dataset(np.array([65.0]), trials=100)
-
-
-def marks(panel, kind):
-    return [mark for mark in panel.picture.marks if isinstance(mark, kind)]
-
-
-def spots(panel):
-    return {mark.label: mark for mark in marks(panel, Spot)}
-
-
-def key(panel):
-    return [entry.text for entry in panel.picture.key]
 
 
 def number(text):

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from pictures import key, marks, position
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
@@ -9,27 +10,14 @@ from mlegui.families import CATALOGUE
 from mlegui.gui import theme
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.plotting.figures import Box
-from mlegui.gui.plotting.marks import Spot, Trail
+from mlegui.gui.plotting.marks import Trail
 from mlegui.study import edits
 from mlegui.study.dataset import Dataset
 from mlegui.study.fitting import observations
 
 
-def marks(panel, kind):
-    return [mark for mark in panel.picture.marks if isinstance(mark, kind)]
-
-
-def spot(panel, label):
-    found = next(mark for mark in marks(panel, Spot) if mark.label == label)
-    return found.x, found.y
-
-
 def trail(panel, name):
     return next(mark for mark in marks(panel, Trail) if mark.ink == theme.OPTIMISERS[name])
-
-
-def key(panel):
-    return [entry.text for entry in panel.picture.key]
 
 
 @pytest.fixture
@@ -45,7 +33,7 @@ def topic(user):
 
 def test_the_race_follows_the_start_and_the_step_size(user, topic):
     page, mean = topic("race"), observations(user.scene.problem).mean()
-    x, y = spot(page.race, "start")
+    x, y = position(page.race, "start")
     user.drag(page.race, (x, y), (2.6, y))
     start = user.scene.start[0]
     assert start == pytest.approx(2.6, abs=0.02)
@@ -104,8 +92,8 @@ def test_the_table_matches_a_hand_calculation_and_can_be_copied(user, topic):
     assert float(rows[2][1]) == pytest.approx(0.2 + 281.25 / 1679.6875)
     user.choose(page.optimiser.choice, "Projected")
     user.type(page.size_of_step.dial.box, "0.003")
-    assert spot(page.step, "unprojected")[0] == pytest.approx(0.2 + 0.003 * 281.25)
-    assert spot(page.step, "θ₁")[0] == 1
+    assert position(page.step, "unprojected")[0] == pytest.approx(0.2 + 0.003 * 281.25)
+    assert position(page.step, "θ₁")[0] == 1
 
 
 def test_the_basin_map_names_each_ending(user, topic):
@@ -115,15 +103,15 @@ def test_the_basin_map_names_each_ending(user, topic):
         "reaches the maximum",
         "leaves the domain",
     ]
-    x, y = spot(page.basins, "start")
-    user.drag(page.basins, (x, y), (2.5 * spot(page.basins, "θ̂")[0], y))
+    x, y = position(page.basins, "start")
+    user.drag(page.basins, (x, y), (2.5 * position(page.basins, "θ̂")[0], y))
     assert key(page.basins)[-1] == "this start: left the domain"
 
 
 def test_weights_move_on_their_triangle_and_one_can_end_at_zero(user, topic):
     page = topic("weights")
     user.click(page.switch)
-    user.drag(page.simplex, spot(page.simplex, "start"), (0.5, 0.75**0.5 / 3))
+    user.drag(page.simplex, position(page.simplex, "start"), (0.5, 0.75**0.5 / 3))
     assert user.scene.start == pytest.approx([1 / 3] * 3, abs=0.01)
     assert [bar.y[1] for bar in marks(page.lagrange, Box)] == pytest.approx([100] * 3, rel=1e-3)
     user.click(page.vanishing.button)
@@ -141,7 +129,7 @@ def test_em_can_switch_labels_collapse_and_be_dragged(user, topic):
     ):
         user.click(page.openings.buttons[opening])
         assert key(page.climb)[0].endswith(verdict)
-    x, y = spot(page.sharing, "μ₁")
+    x, y = position(page.sharing, "μ₁")
     user.drag(page.sharing, (x, y), (-3, y))
     assert user.scene.start[1] == pytest.approx(-3, abs=0.05)
     user.click(page.playback.forward)
@@ -156,7 +144,7 @@ def test_a_chord_finds_where_a_typed_function_is_not_convex(user, topic):
     [shaded] = marks(page.surface, Box)
     assert shaded.x == pytest.approx((-3, 0), abs=0.02)
     for end, to, verdict in (("B", -0.2, "passes below"), ("A", 2, "nowhere below")):
-        user.drag(page.surface, spot(page.surface, end), (to, 0))
+        user.drag(page.surface, position(page.surface, end), (to, 0))
         assert verdict in key(page.surface)[0]
     user.type(page.subject.box, "theta^")
     assert page.subject.box.marked and page.surface.picture
@@ -171,7 +159,7 @@ def test_natural_parameters_make_the_normal_concave(user, topic):
     assert page.surface.picture.title == "ℓ is not concave here"
     user.click(page.natural.box)
     assert page.surface.picture.title == "ℓ is concave here"
-    user.drag(page.surface, spot(page.surface, "η"), (0.25, -0.125))
+    user.drag(page.surface, position(page.surface, "η"), (0.25, -0.125))
     assert user.scene.guess == pytest.approx((1, 2), abs=0.05)
     user.choose_model("cauchy")
     assert "ties x to μ and s" in page.card.headline.text()

@@ -2,27 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from pictures import key, marks, spot
 from PySide6.QtCore import QPoint
 from scipy import stats
 
 from mlegui.families import CATALOGUE
-from mlegui.gui.plotting.marks import Bars, Line, Region, Spot, Stems, Trail
+from mlegui.gui.plotting.marks import Bars, Line, Region, Stems, Trail
 from mlegui.study import edits
 from mlegui.study.dataset import Dataset
 from mlegui.study.examples import examples
 from mlegui.study.fitting import observations
-
-
-def marks(panel, kind):
-    return [mark for mark in panel.picture.marks if isinstance(mark, kind)]
-
-
-def spot(panel, label):
-    return next(mark for mark in marks(panel, Spot) if mark.label == label)
-
-
-def key(panel):
-    return [entry.text for entry in panel.picture.key]
 
 
 def panels(view):

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from pictures import key, marks
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMenu
@@ -32,7 +33,7 @@ def test_a_file_is_fitted_and_every_panel_follows(user, qtbot, hours):
     assert view.table.texts()[0][1] == "0.7065"
     assert view.data.picture.x.label == "<i>hours</i>"
     assert "parametric bootstrap" in view.sampling.picture.title
-    assert "truth θ*" not in [entry.text for entry in view.data.picture.key]
+    assert "truth θ*" not in key(view.data)
     assert view.likelihood.picture and view.log_likelihood.picture and view.optimisers.picture
 
 
@@ -100,7 +101,7 @@ def test_observations_can_be_dragged_added_and_removed(user, qtbot):
     user.edit(edits.load_data, Dataset(np.array([1.0, 2.0, 6.0])))
     view = user.window.tabs.view
     panel = view.data
-    level = next(mark for mark in panel.picture.marks if isinstance(mark, Points)).y
+    level = marks(panel, Points)[0].y
     user.drag(panel, (6, level), (3, level))
     assert user.scene.data.values == pytest.approx([1, 2, 3], abs=0.06)
     assert float(view.table.texts()[0][1]) == pytest.approx(2, abs=0.02)
@@ -109,7 +110,7 @@ def test_observations_can_be_dragged_added_and_removed(user, qtbot):
     user.settle()
     assert user.scene.data.values[3] == pytest.approx(2.5, abs=0.06)
 
-    level = next(mark for mark in panel.picture.marks if isinstance(mark, Points)).y
+    level = marks(panel, Points)[0].y
     at = user.pixel(panel, 1, level)
     QApplication.sendEvent(
         panel.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at)
@@ -126,7 +127,7 @@ def test_observations_can_be_dragged_added_and_removed(user, qtbot):
 def test_a_dragged_count_stays_a_count(user):
     user.choose_model("poisson")
     panel = user.window.tabs.view.data
-    dots = [mark for mark in panel.picture.marks if isinstance(mark, Points)][-1]
+    dots = marks(panel, Points)[-1]
     user.drag(panel, (dots.x.max(), dots.y), (-0.45, dots.y))
     assert user.scene.own_data
     assert user.scene.data.values[dots.x.argmax()] == 0

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from pictures import key, marks
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
@@ -121,13 +122,13 @@ def test_axes_can_be_locked_and_typed(user):
 
 def test_a_ghost_keeps_the_frozen_curve(user):
     panel = user.window.tabs.view.likelihood
-    frozen = next(mark for mark in panel.picture.marks if isinstance(mark, Line))
+    frozen = marks(panel, Line)[0]
     user.press(Key.Key_G, CONTROL)
     user.edit(replace, n=500)
     [ghost] = panel.picture.marks[-1].marks
     assert np.array_equal(ghost.y, frozen.y) and np.array_equal(ghost.x, frozen.x)
     user.menu("View", "Clear the ghosts")
-    assert "ghost" not in [entry.text for entry in panel.picture.key]
+    assert "ghost" not in key(panel)
 
 
 def test_the_guess_moves_by_keyboard_and_the_plot_describes_itself(user, qtbot):

@@ -2,28 +2,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from pictures import key, marks, spot
 from pytest import approx
 from scipy import stats
 
 from mlegui.families import CATALOGUE
 from mlegui.gui.panels.panel import Panel
-from mlegui.gui.plotting.batches import Arrow, Blocks, Columns, Dust, Segments
+from mlegui.gui.plotting.batches import Blocks, Columns, Dust, Segments
+from mlegui.gui.plotting.figures import Arrow
 from mlegui.gui.plotting.marks import Bars, Points, Spot
 from mlegui.study import edits, knobs
 from mlegui.study.dataset import Dataset
 from mlegui.study.laboratory.options import Laboratory
-
-
-def marks(panel, kind):
-    return [mark for mark in panel.picture.marks if isinstance(mark, kind)]
-
-
-def key(panel):
-    return [entry.text for entry in panel.picture.key]
-
-
-def spot(panel, label):
-    return next(mark for mark in marks(panel, Spot) if mark.label.startswith(label))
 
 
 def click(user, panel, x, y):
@@ -94,7 +84,7 @@ def test_the_urn_has_bars_on_its_lattice_and_an_arrow_for_its_bias(user, topic):
     largest, doubled, _ = marks(page.plot, Columns)
     assert (largest.x.tolist(), doubled.x.tolist()) == ([*range(1, 21)], [*range(1, 40, 2)])
     arrow = marks(page.plot, Arrow)[0]
-    assert (arrow.start, arrow.end) == approx((20, 10.5), abs=0.7)
+    assert tuple(arrow.x) == approx((20, 10.5), abs=0.7)
     user.choose(page.options.arrangement, "Overlaid")
     assert len({columns.base for columns in marks(page.plot, Columns)}) == 1
 

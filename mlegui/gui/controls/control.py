@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QWidget
 
 from mlegui.gui import theme
 from mlegui.gui.store import Store
@@ -33,6 +33,17 @@ class Control(QWidget):
 
     def present(self, scene: Scene, answers: Sequence[Answer | None]) -> None:
         self.follow(scene)
+
+
+class Row(Control):
+    """Widgets side by side, in a row whose height does not change as they come and go."""
+
+    def lay_out(self, *widgets: QWidget) -> None:
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(0, 0, 0, 0)
+        for widget in widgets:
+            self.row.addWidget(widget)
+        self.setFixedHeight(theme.LINE + 11)
 
 
 class Choice(QComboBox):

@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from mlegui.errors import Refusal
 from mlegui.gui import theme
-from mlegui.gui.controls.control import Choice, set_shown
-from mlegui.gui.controls.estimating import Row
+from mlegui.gui.controls.control import Choice, Row, set_shown
 from mlegui.gui.controls.formula_box import FormulaBox
 from mlegui.gui.controls.number_box import NumberBox
 from mlegui.gui.store import Store

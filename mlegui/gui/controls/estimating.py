@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton
 
 from mlegui.core.types import Reason
 from mlegui.gui import theme
-from mlegui.gui.controls.control import Choice, Control, set_shown
+from mlegui.gui.controls.control import Choice, Row, set_shown
 from mlegui.gui.controls.dial import Dial
 from mlegui.gui.controls.knobs import Knobs
 from mlegui.gui.controls.number_box import NumberBox
@@ -26,17 +26,6 @@ from mlegui.study.scene import Scene
 
 _HIDE = "Cover the curves and the estimate. Sliding the guess uncovers what it passes over."
 _TAU = "Any formula in the parameters, such as exp(mean) or (p - 0.5)^2. Press Enter."
-
-
-class Row(Control):
-    """Widgets side by side, in a row whose height does not change as they come and go."""
-
-    def lay_out(self, *widgets: QWidget) -> None:
-        self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(0, 0, 0, 0)
-        for widget in widgets:
-            self.row.addWidget(widget)
-        self.setFixedHeight(theme.LINE + 11)
 
 
 def _values(answers: Sequence[Answer | None]) -> list[object] | None:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from mlegui.core.simulate import MAX_REPLICATES
 from mlegui.families import CATALOGUE
 from mlegui.gui import theme
-from mlegui.gui.controls.control import Choice, Control, set_shown
+from mlegui.gui.controls.control import Choice, Row, set_shown
 from mlegui.gui.controls.dial import Dial
 from mlegui.gui.controls.number_box import NumberBox
 from mlegui.gui.store import Store
@@ -31,26 +31,25 @@ from mlegui.study.scene import Scene
 _DIAL = 15  # lines of text wide
 
 
-class Row(Control):
+class HintedRow(Row):
     """Some widgets, and after them a hint, which gives way where room is short."""
 
     def __init__(self, store: Store, *widgets: QWidget, hint: str = "") -> None:
         super().__init__(store)
-        self.row, self.hint = QHBoxLayout(self), label(hint, theme.MUTED)
+        self.hint = label(hint, theme.MUTED)
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.row.setContentsMargins(4, 0, 0, 0)
-        self.row.setSpacing(8)
         for widget in widgets:
             if isinstance(widget, Dial):
                 widget.setFixedWidth(_DIAL * theme.LINE)
-            self.row.addWidget(widget)
+        self.lay_out(*widgets)
+        self.row.setContentsMargins(4, 0, 0, 0)
         self.row.addWidget(self.hint, 1)
 
     def follow(self, scene: Scene) -> None:
         pass
 
 
-class DrawRow(Row):
+class DrawRow(HintedRow):
     def __init__(self, store: Store) -> None:
         self.add = {
             count: described(QPushButton(f"+ {count:,}"), f"Draw {count:,} more samples")
@@ -79,7 +78,7 @@ class DrawRow(Row):
         self.store.edit(open_sample, number - 1, max(drawn, number))
 
 
-class BandRow(Row):
+class BandRow(HintedRow):
     def __init__(self, store: Store) -> None:
         self.arrangement = Choice("Stacked or overlaid")
         self.epsilon = Dial(store, "ε", "The band's half-width ε", (0, 1))
@@ -100,7 +99,7 @@ class BandRow(Row):
             self.epsilon.show_value(chosen_epsilon(scene, known.epsilon), (0, 5 * known.epsilon))
 
 
-class SweepRow(Row):
+class SweepRow(HintedRow):
     def __init__(self, store: Store) -> None:
         self.against = Choice("What to vary")
         hint = "Dots are simulated; thick lines are exact. Drag along a plot to move there."
@@ -112,7 +111,7 @@ class SweepRow(Row):
         self.against.offer(offered, sweeps.chosen_lever(scene))
 
 
-class CoverageRow(Row):
+class CoverageRow(HintedRow):
     def __init__(self, store: Store) -> None:
         self.against = Choice("What coverage is drawn against")
         hint = "Each sample gives an interval. How many hold the truth?"
@@ -126,7 +125,7 @@ class CoverageRow(Row):
         self.against.offer(((lever.label, lever.key) for lever in offered), chosen and chosen.key)
 
 
-class SourceRow(Row):
+class SourceRow(HintedRow):
     def __init__(self, store: Store) -> None:
         self.source = Choice("The family that the data come from")
         self.share = Dial(store, "outliers %", "The share of outliers, in percent", (0, 40))
@@ -155,7 +154,7 @@ class SourceRow(Row):
         self.distance.show_value(options.distance)
 
 
-class SourceValues(Row):
+class SourceValues(HintedRow):
     """The other family's parameters."""
 
     def __init__(self, store: Store) -> None:

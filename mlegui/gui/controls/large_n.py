@@ -3,11 +3,11 @@
 import time
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox
 
 from mlegui.core.simulate import MAX_N
 from mlegui.gui import theme
-from mlegui.gui.controls.control import Choice, Control, set_shown
+from mlegui.gui.controls.control import Choice, Row, set_shown
 from mlegui.gui.controls.dial import Dial
 from mlegui.gui.controls.number_box import NumberBox
 from mlegui.gui.controls.player import Player
@@ -28,14 +28,7 @@ _PATIENCE = 1.0  # seconds that a frame of the animation waits for its samples
 _ROOT_N = "Keep the theorem's own scaling even where it is wrong, and watch it fail as n grows."
 
 
-def _lay_out(control: QWidget, *widgets: QWidget) -> None:
-    row = QHBoxLayout(control)
-    row.setContentsMargins(0, 0, 8, 0)
-    for widget in widgets:
-        row.addWidget(widget, isinstance(widget, Dial))
-
-
-class SizeControl(Control):
+class SizeControl(Row):
     """The animation moves on only when `ready()`."""
 
     def __init__(self, store: Store, ready: Callable[[], bool]) -> None:
@@ -46,7 +39,8 @@ class SizeControl(Control):
         )
         self.dial = Dial(store, "n", "The sample size", (1, 1000), (1, MAX_N))
         self.horizon = described(Choice(""), "Largest n", "How far the paths and Play go.")
-        _lay_out(self, self.player, self.dial, label("up to"), self.horizon)
+        self.lay_out(self.player, self.dial, label("up to"), self.horizon)
+        self.row.setStretchFactor(self.dial, 1)
         self.dial.changed.connect(lambda n: store.edit(options.set_size, n))
         self.horizon.activated.connect(lambda: store.edit(options.set_horizon, self.horizon.value))
 
@@ -64,14 +58,14 @@ class SizeControl(Control):
         return options.grown(scene)
 
 
-class EstimatorControl(Control):
+class EstimatorControl(Row):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.choice = described(
             Choice(""), "Estimator", "Which of the ticked estimators to look at."
         )
         self.choice.setMaximumWidth(13 * theme.LINE)
-        _lay_out(self, self.choice)
+        self.lay_out(self.choice)
         self.choice.activated.connect(
             lambda: store.edit(edits.set_options, LargeN, estimator=self.choice.value)
         )
@@ -83,11 +77,11 @@ class EstimatorControl(Control):
             self.choice.offer(((offer.label, offer.formula) for offer in scene.offers), chosen)
 
 
-class ParameterControl(Control):
+class ParameterControl(Row):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.choice = described(Choice(""), "Parameter", "The parameter that ℓ is drawn along.")
-        _lay_out(self, label("along"), self.choice)
+        self.lay_out(label("along"), self.choice)
         self.choice.activated.connect(
             lambda: store.edit(edits.set_options, LargeN, parameter=self.choice.value)
         )
@@ -98,11 +92,11 @@ class ParameterControl(Control):
         self.choice.offer(named, options.parameter(scene))
 
 
-class ToleranceControl(Control):
+class ToleranceControl(Row):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.box = described(NumberBox(""), "The tolerance ε", "The half-width of the band.")
-        _lay_out(self, label("ε"), self.box)
+        self.lay_out(label("ε"), self.box)
         self.box.entered.connect(lambda value: store.edit(options.set_epsilon, value))
         self.box.refused.connect(store.refused)
 
@@ -114,11 +108,11 @@ class ToleranceControl(Control):
             self.box.show_value(tolerance(scene, answer.value))
 
 
-class ScalingControl(Control):
+class ScalingControl(Row):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.box = described(QCheckBox("always √n"), "Always scale by √n", _ROOT_N)
-        _lay_out(self, self.box)
+        self.lay_out(self.box)
         self.box.clicked.connect(lambda on: store.edit(edits.set_options, LargeN, root_n=on))
 
     def follow(self, scene: Scene) -> None:

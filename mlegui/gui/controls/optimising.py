@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QToolButton, QWidget
 from mlegui.core.optimisers import OPTIMISERS
 from mlegui.core.types import Reason
 from mlegui.gui import theme
-from mlegui.gui.controls.control import Choice, set_shown
+from mlegui.gui.controls.control import Choice, Row, set_shown
 from mlegui.gui.controls.dial import Dial
-from mlegui.gui.controls.estimating import Row
 from mlegui.gui.controls.number_box import NumberBox
 from mlegui.gui.controls.player import Player
 from mlegui.gui.controls.slider import Slider

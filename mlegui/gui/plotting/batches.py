@@ -1,17 +1,14 @@
-"""Marks that paint many small things in one go, and the arrow."""
+"""Marks that paint many small things in one go."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from mlegui.core.types import Array, Values
-from mlegui.gui import theme
 from mlegui.gui.plotting.canvas import Canvas, pen, polygon
 from mlegui.gui.theme import Ink
-
-_HEAD = 7.0  # pixels
 
 
 def _corners(canvas: Canvas, x0: Values, y0: Values, x1: Values, y1: Values) -> Array:
@@ -90,27 +87,3 @@ class Dust:
         painter.setPen(pen(self.ink))
         painter.drawPoints(polygon(canvas.px(self.x[real]), canvas.py(self.y[real])))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-
-
-@dataclass(frozen=True, eq=False)
-class Arrow:
-    """Level, from one x to another. The head shrinks with it, so that no gap is overstated."""
-
-    start: float
-    end: float
-    y: float
-    ink: Ink
-    tip: str = ""
-
-    def paint(self, canvas: Canvas) -> None:
-        start, end, y = map(float, (canvas.px(self.start), canvas.px(self.end), canvas.py(self.y)))
-        head, painter = float(np.clip(end - start, -_HEAD, _HEAD)), canvas.painter
-        painter.setPen(pen(self.ink))
-        painter.drawLine(QLineF(start, y, end - head, y))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour(self.ink.colour))
-        wings = (QPointF(end - head, y + side * 0.55 * head) for side in (-1, 1))
-        painter.drawConvexPolygon(QPolygonF([QPointF(end, y), *wings]))
-        canvas.tips.append(
-            (QRectF(min(start, end) - 5, y - 6, abs(end - start) + 10, 12), self.tip)
-        )

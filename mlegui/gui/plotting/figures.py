@@ -14,7 +14,8 @@ from mlegui.gui.plotting.marks import Trail
 from mlegui.gui.theme import Ink
 
 EVERYWHERE = (-np.inf, np.inf)
-_HEAD = np.array([0, -11 + 4.5j, -11 - 4.5j])  # in pixels, pointing right
+_HEAD = 9.0  # pixels
+_BARBS = np.array([0, 1 + 0.48j, 1 - 0.48j])  # back from the point, in lengths of the head
 
 
 def joined(points: Array, ink: Ink) -> Trail:
@@ -31,18 +32,27 @@ def _rectangle(canvas: Canvas, x: Range, y: Range) -> QRectF:
 
 @dataclass(frozen=True, eq=False)
 class Arrow:
-    x: Array  # of the tail and the tip
+    """The head of a short one shrinks with it, so that no gap is overstated."""
+
+    x: Array  # of the tail and the point
     y: Array
     ink: Ink
+    tip: str = ""
 
     def paint(self, canvas: Canvas) -> None:
-        Trail(self.x, self.y, self.ink).paint(canvas)
-        tail, tip = canvas.px(self.x) + 1j * canvas.py(self.y)
-        if abs(tip - tail) > 6:
-            head = tip + _HEAD * (tip - tail) / max(abs(tip - tail), 14)
-            canvas.painter.setPen(Qt.PenStyle.NoPen)
-            canvas.painter.setBrush(pen(self.ink).color())
-            canvas.painter.drawConvexPolygon(polygon(head.real, head.imag))
+        tail, point = canvas.px(self.x, 1e100) + 1j * canvas.py(self.y, 1e100)
+        share = _HEAD / max(abs(point - tail), _HEAD)  # of the arrow that is head
+        x, y = (
+            np.array([ends[0], ends[1] - share * (ends[1] - ends[0])]) for ends in (self.x, self.y)
+        )
+        Trail(x, y, self.ink).paint(canvas)
+        head = point + share * (tail - point) * _BARBS
+        canvas.painter.setPen(Qt.PenStyle.NoPen)
+        canvas.painter.setBrush(pen(self.ink).color())
+        canvas.painter.drawConvexPolygon(polygon(head.real, head.imag))
+        if self.tip:
+            box = QRectF(QPointF(tail.real, tail.imag), QPointF(point.real, point.imag))
+            canvas.tips.append((box.normalized().adjusted(-5, -6, 5, 6), self.tip))
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,7 +52,7 @@ class TwoParameters(View):
         super().__init__(store)
         self.level, self.picker = LevelControl(store), SectionPicker(store, sections=False)
         self.mle, self.moments = CloudPanel(store, "mle"), CloudPanel(store, "moments")
-        hint = rows.Row(store, hint="Click an estimate to open the sample behind it.")
+        hint = rows.HintedRow(store, hint="Click an estimate to open the sample behind it.")
         self.add_row(hint, self.picker, self.level)
         self.add_row(self.mle, self.moments, stretch=1)
 

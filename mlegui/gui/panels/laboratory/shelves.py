@@ -10,7 +10,8 @@ from mlegui.core.performance import Figure
 from mlegui.core.types import Array, Mask, Reason
 from mlegui.gui import theme
 from mlegui.gui.panels.sampling import bars, row_top, tallest_bar
-from mlegui.gui.plotting.batches import Arrow, Columns, Segments
+from mlegui.gui.plotting.batches import Columns, Segments
+from mlegui.gui.plotting.figures import Arrow
 from mlegui.gui.plotting.marks import Label, Line, Mark, Points, Rule
 from mlegui.gui.plotting.picture import Axis
 from mlegui.gui.roster import Entrant
@@ -107,4 +108,4 @@ class Shelves:
             level, mean = floor - _STRIP * (k * self.overlaid + 0.5), truth + bias.value
             yield Segments(mean, level, mean, floor + self.height, ink)
             tip = f"The bias, {wording.simulated(bias)}: from the truth to the mean estimate."
-            yield Arrow(truth, mean, level, replace(ink, width=2.2), tip)
+            yield Arrow(np.array([truth, mean]), np.full(2, level), replace(ink, width=2.2), tip)

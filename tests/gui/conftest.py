@@ -29,8 +29,12 @@ class User:
             easing = any(panel.easing for panel in self.window.findChildren(Panel))
             return self.window.presenter.settled and not easing
 
-        self.qtbot.waitUntil(still, timeout=60_000)
-        QApplication.processEvents()
+        while True:
+            self.qtbot.waitUntil(still, timeout=60_000)
+            for _ in range(6):  # each pass lays out one more level of nested widgets
+                QApplication.processEvents()
+            if still():
+                return
 
     def edit(self, change, *arguments, **named):
         """Set a scene up directly, where how it is reached is not what is tested."""

@@ -33,6 +33,7 @@ def test_a_version_1_file_opens_whole():
     assert (scene.view, scene.level, scene.guess) == ("Sampling", 0.9, (2.25, None))
     assert scene.option(option_kinds()["likelihood"]).pins == ((0, 1.0), (0, 3.0))
     assert str(scene.ghost.family.log_density.components[1]) == "laplace(3, 2)"
+    assert scene.models[0].density == "theta * x^(theta - 1)"
     again = reopened(scene)
     assert replace(again, data=scene.data) == scene
 

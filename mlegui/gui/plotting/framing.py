@@ -23,7 +23,7 @@ def next_range(held: Range, axis: Axis, dragging: bool) -> Range:
             held[0] <= low - width * axis.padding[0] / 3
             and high + width * axis.padding[1] / 3 <= held[1]
         )
-        fits = anchored and roomy and width > 0.62 * held_width
+        fits = anchored and roomy and width > 0.72 * held_width
     return held if fits else padded(axis)
 
 

@@ -40,7 +40,8 @@ class Gallery(QDialog):
                 grid.addWidget(card, line, column)
                 self.cards[listing.name] = card
         grid.setRowStretch(grid.rowCount(), 1)
-        scroller = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QScrollArea.Shape.NoFrame)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(page)
         layout = QVBoxLayout(self)

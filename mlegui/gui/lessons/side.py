@@ -41,7 +41,8 @@ class SidePane(Control):
         self.destroyed.connect(self.highlight.deleteLater)
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(14, 8, 12, 8)
-        self.body = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        self.body = QScrollArea(widgetResizable=True)
+        self.body.setFrameShape(QScrollArea.Shape.NoFrame)
         self.body.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.body.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
@@ -53,7 +54,5 @@ class SidePane(Control):
         page.setBackgroundRole(QPalette.ColorRole.Base)
         column = QVBoxLayout(page)
         column.setContentsMargins(0, 0, 0, 0)
-        if old := self.body.takeWidget():
-            old.deleteLater()  # not at once: one of its buttons may be what asked for this
-        self.body.setWidget(page)
+        self.body.setWidget(page)  # which deletes the last
         return column

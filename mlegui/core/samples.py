@@ -26,8 +26,9 @@ def column(values: Values) -> Array:
 class Samples:
     """`values` has a row for each sample. Each summary is worked out once, on first use."""
 
-    def __init__(self, values: Array) -> None:
-        self.values = np.atleast_2d(values)
+    def __init__(self, values: Array, drawn_at: tuple[float, ...] | None = None) -> None:
+        """`drawn_at` is the θ of simulated samples: a place for a search to begin."""
+        self.values, self.drawn_at = np.atleast_2d(values), drawn_at
         self.count, self.n = self.values.shape
 
     @lazy

@@ -145,7 +145,8 @@ def draw_batch(experiment: Experiment, index: int) -> Batch:
     generator = stream(experiment.seed, _REPLICATES, index)
     values = population.sample(generator, (len(rows), experiment.n))
     checkpoint()
-    return Batch(model, Samples(_computable(values[: experiment.replicates - rows.start])))
+    values = _computable(values[: experiment.replicates - rows.start])
+    return Batch(model, Samples(values, None if experiment.population else experiment.truth))
 
 
 def measured_batches(

@@ -49,6 +49,7 @@ class Program:
         self._slots: dict[Any, int] = {expr: slot for slot, expr in enumerate(inputs)}
         self._memory: list[Any] = [None] * len(inputs)
         self._calls: list[tuple[Callable[..., Any], tuple[int, ...], int]] = []
+        self._logged = {log.args[0] for log in sympy.Tuple(*outputs).atoms(sympy.log)}
         self._outputs = [self._compile(sympy.S(expr)) for expr in outputs]
         # Freeing each array after its last use keeps the work inside the processor's cache.
         last_use = {slot: i for i, (_, slots, _) in enumerate(self._calls) for slot in slots}
@@ -105,6 +106,9 @@ class Program:
         slot = self._compile(base)
         if exponent == sympy.S.Half:
             return self._call(np.sqrt, slot)
+        if base in self._logged and not exponent.is_number:  # its log is there already
+            log = self._call(np.log, slot)
+            return self._call(np.exp, self._call(operator.mul, self._compile(exponent), log))
         if not (exponent.is_Integer and abs(exponent) <= 8):
             return self._call(np.power, slot, self._compile(exponent))
         if exponent < 0:

@@ -55,6 +55,10 @@ def gumbel(x):
     return lambda m, s: N * np.log(s) + ((x - m) / s + np.exp((m - x) / s)).sum()
 
 
+def laplace(x):
+    return lambda m, s: N * np.log(s) + np.abs(x - m).sum() / s
+
+
 def logistic(x):
     return lambda m, s: N * np.log(s) + 2 * np.log(np.cosh((x - m) / (2 * s))).sum()
 
@@ -88,6 +92,7 @@ PEERS = {
     "beta": (beta, lambda x: stats.beta.fit(x, floc=0, fscale=1)),
     "weibull": (weibull, lambda x: stats.weibull_min.fit(x, floc=0)),
     "gumbel": (gumbel, stats.gumbel_r.fit),
+    "laplace": (laplace, stats.laplace.fit),
     "logistic": (logistic, stats.logistic.fit),
     "student-t": (student_t, stats.t.fit),
     "negative-binomial": (negative_binomial, None),

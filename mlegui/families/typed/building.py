@@ -9,7 +9,6 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from mlegui.core.density import FormulaDensity
 from mlegui.core.domains import Domain
 from mlegui.core.family import Family
 from mlegui.core.model import Model
@@ -24,7 +23,7 @@ from mlegui.families.typed.identifying import relabelling
 from mlegui.families.typed.law import Law
 from mlegui.families.typed.matching import Matcher
 from mlegui.families.typed.reading import Reading, read
-from mlegui.families.typed.shape import Outline, Shape
+from mlegui.families.typed.shape import Outline, Shape, TypedDensity
 from mlegui.formula.allowance import allowance
 from mlegui.formula.syntax import Tree, names_in
 
@@ -85,10 +84,10 @@ def build(definition: Definition) -> Built:
         return Built(FAMILIES.setdefault(definition, family), law, notes)
 
 
-def _density(outline: Outline, tree: Tree) -> FormulaDensity:
+def _density(outline: Outline, tree: Tree) -> TypedDensity:
     reading = outline.reading
     parameters = [*map(_parameter, reading.symbols.items(), reading.domains, [1.0] * 5)]
-    density = FormulaDensity(tree, parameters, written=reading.tree)
+    density = TypedDensity(tree, parameters, written=reading.tree)
     density.kinks = outline.kinks
     try:
         importlib.import_module("mlegui.core.averages")  # loading sympy is not to be counted

@@ -18,6 +18,7 @@ _TOLERANCE = 1e-5  # of a total
 # On the log or logit scale. None is round, lest it hit a point where the formula is 0/0.
 _USUAL = np.array([0.71, -0.43, 1.13, 0.17, -1.07, 1.61, -1.57, 2.33])
 _FAR = np.array([-2.41, 3.53, -4.7, 5.9, -8.3, 9.1])
+_NEARLY = 10.0 ** -np.arange(8, 20)
 _MOST_TOTALS = 40
 _FAR_TOTALS = 3.6  # beyond this, rounding in a sound formula can spoil its total
 
@@ -206,9 +207,26 @@ def with_reachable_ends(shape: Shape, law: Law, probes: Probes, usual: Array) ->
             theta = np.c_[usual, usual]
             theta[i] = np.where(np.isfinite(ends), ends, np.nan)
             closed = is_distribution(law, probes, theta) & _sound(shape, theta) & np.isfinite(ends)
+            for side in np.flatnonzero(np.isfinite(ends) & ~closed):
+                if (beside := _limit(law, probes, usual, i, ends[side], 1 - 2 * side)) is not None:
+                    shape.density.stand_ins += ((i, ends[side], beside),)
+                    closed[side] = True
             closed |= domain.closed
             domains[i] = replace(domain, closed=(bool(closed[0]), bool(closed[1])))
     return domains
+
+
+def _limit(law: Law, probes: Probes, usual: Array, i: int, end: float, sign: int) -> float | None:
+    """A value so near this end that the distribution has stopped changing, if it does stop."""
+    theta = np.repeat(usual[:, None], len(_NEARLY), axis=1)
+    theta[i] = end + sign * _NEARLY
+    x = law.quantile(np.array([[0.001], [0.1], [0.5], [0.9]]), *usual)
+    density = np.exp(law.shape.log(x, theta) - law.shape.log(x, usual).max())
+    still = np.abs(np.diff(density)).max(axis=0) < 1e-6 * density[:, 1:].max(axis=0)
+    if probes.limited or not still.any():
+        return None
+    last = still.argmax() + 1
+    return float(theta[i, last]) if is_distribution(law, probes, theta[:, [last]])[0] else None
 
 
 @np.errstate(all="ignore")

@@ -18,12 +18,11 @@ from mlegui.families.typed import scouting
 from mlegui.families.typed.checks import Probes
 from mlegui.families.typed.identifying import Effects
 from mlegui.families.typed.ridges import MAX_WORK, Ridges, slack
+from mlegui.families.typed.rivals import MARGIN, has_rivals, rivals
 from mlegui.families.typed.shape import Shape
-from mlegui.formula.syntax import names_in
+from mlegui.families.typed.terrain import Terrain
 
 _POOLED = 256  # values that stand in for a large sample, or a whole batch, while scouting
-_TRIAL = 100  # samples
-_RIVAL = 4.0  # how far below the best peak a point can be, and still be climbed from
 
 
 class _Outcome(NamedTuple):
@@ -42,6 +41,9 @@ class Fitter:
     shape: Shape
     probes: Probes
     _outcomes: "WeakKeyDictionary[Samples, dict[Model, _Outcome]]" = field(
+        default_factory=WeakKeyDictionary
+    )
+    _batches: "WeakKeyDictionary[Samples, dict[Model, Array]]" = field(
         default_factory=WeakKeyDictionary
     )
     _confusions: dict[tuple[int, ...], str | None] = field(default_factory=dict)
@@ -65,8 +67,8 @@ class Fitter:
         if self.confusion(model.free):
             return None
         if x.count > 1:
-            return self._solve_batch(x, model)
-        if not self._rough(model) and not self.probes.limited:
+            return self._batch(x, model).copy()
+        if not self.terrain.rough(model) and not self.probes.limited:
             return None
         outcome = self._outcome(x, _without_arrays(model))
         if self._lone(x, model):
@@ -76,7 +78,7 @@ class Fitter:
 
     def starts(self, x: Samples, *known: Values | None) -> list[Theta]:
         model = Model(self.family, known)
-        if x.count > 1 or self._rough(model):
+        if x.count > 1 or self.terrain.rough(model):
             return []
         outcome = self._outcome(x, _without_arrays(model))
         peaks = outcome.peaks if outcome.peaks.size else outcome.start[:, None]
@@ -85,7 +87,7 @@ class Fitter:
     def more_starts(self, x: Samples, *known: Values | None) -> list[Theta]:
         """For held values so far from the fit that no climb from it arrives."""
         model = Model(self.family, known)
-        if x.count > 1 or self._rough(model):
+        if x.count > 1 or self.terrain.rough(model):
             return []
         theta = model.complete(self._usual)
         rows = np.zeros(theta.shape[1], dtype=np.intp)
@@ -96,7 +98,7 @@ class Fitter:
         outcome, likelihood = self._outcome(x, model), Likelihood(self.family, x)
         theta, width = outcome.peaks[:, :1], float(scouting.spread(x)[0])
         top = likelihood(theta)
-        for i in self._rough(model):
+        for i in self.terrain.rough(model):
             beside = model.moved(theta[:, 0], {i: theta[i] + np.array([-1e-5, 1e-5]) * width / x.n})
             far = model.moved(theta[:, 0], {i: theta[i] + np.array([-1e-3, 1e-3]) * width / x.n})
             if (np.abs(likelihood(np.c_[beside, far]) - top) <= slack(top) / 100).all():
@@ -115,11 +117,14 @@ class Fitter:
         """For each sample a θ that suits it: its fit or, if it has none, where the search began."""
         if x.count == 1:
             return model.complete(self._outcome(x, _without_arrays(model)).start)
-        centre = model.complete(self._centre(self._pooled(x), _without_arrays(model)), x.count)
-        if len(self._rough(model)) > 1:
-            return centre
-        peaks = self._search(Likelihood(self.family, x), model, centre, polish=False)
-        return np.where(peaks.value > -np.inf, peaks.theta, centre)
+        start = self._common_start(x, model)
+        if len(self.terrain.rough(model)) > 1:
+            return start
+        return np.where(np.isnan(fits := self._batch(x, model)), start, fits)
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        return Terrain(self.family, self.shape, self.probes)
 
     @cached_property
     def _usual(self) -> Array:
@@ -128,46 +133,6 @@ class Fitter:
     @cached_property
     def _effects(self) -> Effects:
         return Effects(self.family, self.shape, self.probes.theta[:, :3])
-
-    @cached_property
-    def _peaky(self) -> frozenset[int]:
-        """The parameters in which the log-density is concave on neither their own scale nor its
-        log: ℓ can have several peaks in these.
-        """
-        family, theta = self.family, self.probes.theta[:, :3]
-        x = family.value_at(np.linspace(0.001, 0.999, 25)[:, None], theta)
-        steps, peaky = np.linspace(-1.5, 1.5, 13)[:, None, None], set()
-        for i, parameter in enumerate(family.parameters):
-            domain, bends = parameter.domain, []
-            warped = domain.from_line(domain.to_line(theta[i]) + steps)
-            for values in (warped, np.linspace(warped[0], warped[-1], len(steps))):
-                logs = family.log_pdf(x, [*theta[:i], values, *theta[i + 1 :]])
-                bend = np.diff(np.where(np.isfinite(logs), logs, np.nan), 2, axis=0)
-                bends.append((bend > 1e-9).any())
-            if all(bends) or parameter.name in family.jumps:
-                peaky.add(i)
-        return frozenset(peaky)
-
-    @cached_property
-    def _cliffs(self) -> frozenset[str]:
-        """The parameters that move an end at which the density need not vanish.
-
-        Where it always does, ℓ falls away smoothly as that end nears the data.
-        """
-        bounds, theta = self.family.bounds, self.probes.theta[:, self.probes.reach < 1.8]
-        if bounds.integer or not bounds.parameters or not theta.size:
-            return bounds.parameters
-        middle, found = self.family.value_at(0.5, theta), set[str]()
-        for tree, end in zip((bounds.low, bounds.high), self.shape.ends(theta), strict=True):
-            nearer, near = self.shape.log(end + (middle - end) * np.array([[1e-9], [1e-6]]), theta)
-            found |= set() if (nearer <= near - 1).all() else names_in(tree)
-        return frozenset(found)
-
-    def _rough(self, model: Model) -> tuple[int, ...]:
-        """The free parameters with no slope. The ends of the support are the quickest: last."""
-        names, kinks = self.family.names, self.shape.kinks
-        rough = (i for i in model.free if i in model.integers or names[i] in kinks | self._cliffs)
-        return tuple(sorted(rough, key=lambda i: names[i] not in kinks))
 
     def _lone(self, x: Samples, model: Model) -> bool:
         return x.count == 1 and not any(isinstance(value, np.ndarray) for value in model.known)
@@ -185,7 +150,7 @@ class Fitter:
         """Starts for a lone sample: more where there is more room to get lost."""
         likelihood = self._pooled(x)
         choices, usual = self._choices(likelihood.samples, model), model.complete(self._usual)
-        many = len(model.free) > 2 and not self._rough(model)
+        many = len(model.free) > 2 and not self.terrain.rough(model)
         spread = scouting.scattered(likelihood, usual, choices, 16 if many else 2)
         theta = np.c_[usual, spread[:, :6]]
         theta = scouting.sweep(likelihood, theta, choices, np.zeros(theta.shape[1], np.intp))
@@ -200,13 +165,13 @@ class Fitter:
 
     def _search_lone(self, x: Samples, model: Model) -> _Outcome:
         likelihood, starts = Likelihood(self.family, x), self._scout(x, model)
-        if self._rough(model):
+        if self.terrain.rough(model):
             theta, value = self._search(likelihood, model, starts[:, :1])
         else:
             theta, value = self._search(likelihood.sketch, model, starts, polish=False)
             best = np.array([value.argmax()])
-            others = self._rivals(
-                likelihood.sketch, model, Peaks(theta[:, best], value[best]), 0 * best
+            others = rivals(
+                self.terrain, likelihood.sketch, model, Peaks(theta[:, best], value[best]), 0 * best
             )
             theta, value = np.c_[theta, others.theta[..., 0]], np.r_[value, others.value[:, 0]]
         rows = np.zeros(len(value), np.intp)
@@ -218,43 +183,58 @@ class Fitter:
         if len(kept):
             theta = model.relabelled(theta)
             kept = kept[np.argsort(-np.round(value[kept], 8), kind="stable")]
-            kept = kept[value[kept] >= value[kept[0]] - _RIVAL]
+            kept = kept[value[kept] >= value[kept[0]] - MARGIN]
             _, first = np.unique(theta[:, kept].astype(np.float32), axis=1, return_index=True)
             peaks = theta[:, kept[np.sort(first)[:4]]]
             return _Outcome(peaks, model.inside(peaks[:, :1])[:, 0], None)
-        levels = likelihood(theta)
-        for i in drift:  # so far out, ℓ's derivatives overflow
-            line = self.family.parameters[i].domain.to_line
-            gone = line(theta[i]) - line(starts[i, 0])
-            if not self.family.parameters[i].domain.unbounded:
-                drift[i] = np.where(np.abs(gone) > 30, gone, drift[i])
-        if levels.max() == -np.inf:
-            why = "no values of the parameters were found that allow all these observations"
-        elif ways := [(i, step) for i, row in drift.items() if (step := row[levels.argmax()])]:
-            why = f"{self._heading(*max(ways, key=lambda way: abs(way[1])))}, with no peak"
-        else:
-            why = "ℓ has no peak inside the parameters' ranges. It keeps rising, or is level"
-        if levels.max() > -np.inf and x.min[0] == x.max[0]:
-            why = f"{'all the values are equal' if x.n > 1 else 'there is one value'}, and {why}"
+        why = self._why_none(likelihood, theta, starts[:, 0], drift)
         return _Outcome(theta[:, :0], starts[:, 0], why)
+
+    def _why_none(
+        self, likelihood: Likelihood, theta: Array, start: Array, drift: dict[int, Array]
+    ) -> str:
+        """θ is where the searches gave up."""
+        levels, x = likelihood(theta), likelihood.samples
+        if levels.max() == -np.inf:
+            return "no values of the parameters were found that allow all these observations"
+        if x.min[0] == x.max[0]:
+            what = "all the values are equal" if x.n > 1 else "there is one value"
+            return f"{what}, and ℓ has no peak"
+        ways = []
+        for i, steps in drift.items():
+            domain, best = self.family.parameters[i].domain, levels.argmax()
+            gone = domain.to_line(theta[i, best]) - domain.to_line(start[i])
+            far = abs(gone) > 30 and not domain.unbounded  # there, ℓ's derivatives overflow
+            if step := gone if far else steps[best]:
+                ways.append((i, step))
+        if ways:
+            return f"{self._heading(*max(ways, key=lambda way: abs(way[1])))}, with no peak"
+        return "ℓ has no peak inside the parameters' ranges. It keeps rising, or is level"
 
     def _spiked(self, x: Samples, theta: Array) -> Mask:
         """A mixture's ℓ has tall, spurious peaks where a component sits on two or three values."""
         logs = self.shape.log(scouting.ranked(x, 2000), theta)
         return (logs > logs.max(axis=0) - 1.5).sum(axis=0) < 5
 
+    def _batch(self, x: Samples, model: Model) -> Array:
+        """Kept, because the method of moments starts from it."""
+        if any(isinstance(value, np.ndarray) for value in model.known):
+            return self._solve_batch(x, model)
+        fits = self._batches.setdefault(x, {})
+        if model not in fits:
+            fits[model] = self._solve_batch(x, model)
+        return fits[model]
+
     def _solve_batch(self, x: Samples, model: Model) -> Array:
-        """The samples of a batch are alike, so each begins at the fit of them all together."""
-        likelihood, pooled = Likelihood(self.family, x), self._pooled(x)
-        start = model.complete(self._centre(pooled, _without_arrays(model)), x.count)
+        likelihood, start = Likelihood(self.family, x), self._common_start(x, model)
         rows = np.arange(x.count)
         peaks = self._search(likelihood, model, start)
-        if len(lost := np.flatnonzero(peaks.value == -np.inf)) and not self._rough(model):
+        if len(lost := np.flatnonzero(peaks.value == -np.inf)) and not self.terrain.rough(model):
             choices = self._choices(Samples(x.values[lost]), model)
             again = scouting.sweep(likelihood, start[:, lost], choices, lost)
             peaks.theta[:, lost], peaks.value[lost] = climb(likelihood, model, again, lost)
         moved = np.zeros(x.count, dtype=bool)
-        for i in self._smooth(model).free:
+        for i in self.terrain.smooth(model).free:
             domain = self.family.parameters[i].domain
             gone = np.abs(domain.to_line(peaks.theta[i]) - domain.to_line(start[i]))
             moved |= gone > (3 * np.abs(start[i]) if domain.unbounded else 4)
@@ -262,29 +242,32 @@ class Fitter:
         peaks.value[rows[moved][self._endless(drift, int(moved.sum()))]] = -np.inf
         return model.relabelled(_found(peaks))
 
+    def _common_start(self, x: Samples, model: Model) -> Array:
+        """The samples of a batch are alike: their truth, or the fit of them all, suits each."""
+        if x.drawn_at:
+            return model.inside(model.complete(x.drawn_at, x.count))
+        return model.complete(self._centre(self._pooled(x), _without_arrays(model)), x.count)
+
     def _centre(self, pooled: Likelihood, model: Model) -> Array:
-        if len(model.free) > 2 and not self._rough(model):
+        if len(model.free) > 2 and not self.terrain.rough(model):
             return self._outcome(pooled.samples, model).start
         choices, row = self._choices(pooled.samples, model), np.zeros(1, np.intp)
         theta = scouting.sweep(pooled, model.complete(self._usual), choices, row)
-        peak = climb(pooled, self._smooth(model), theta, row)
+        peak = climb(pooled, self.terrain.smooth(model), theta, row)
         if peak.value[0] == -np.inf:
             return self._scout(pooled.samples, model)[:, 0]
         near = self._drift(pooled, model, peak.theta, row).values()
         return (theta if any(step[0] for step in near) else model.inside(peak.theta))[:, 0]
 
-    def _smooth(self, model: Model) -> Model:
-        return model.holding(dict.fromkeys(self._rough(model), np.nan))
-
     def _search(
         self, likelihood: Likelihood, model: Model, start: Array, polish: bool = True
     ) -> Peaks:
-        rows, rough = np.arange(start.shape[1]), self._rough(model)
+        rows, rough = np.arange(start.shape[1]), self.terrain.rough(model)
         work = MAX_WORK * (1 + len(rows) / 100)
-        ridges = Ridges(self.shape, likelihood, self._smooth(model), self._peaky, work)
+        ridges = Ridges(self.terrain, likelihood, self.terrain.smooth(model), work)
         peaks = ridges.best(start.copy(), rows, rough)
-        if polish and not rough and self._has_rivals(likelihood, model, peaks):
-            others = self._rivals(likelihood, model, peaks, rows)
+        if polish and not rough and has_rivals(self.terrain, likelihood, model, peaks):
+            others = rivals(self.terrain, likelihood, model, peaks, rows)
             theta = np.concatenate([peaks.theta[:, None], others.theta], axis=1)
             peaks = scouting.highest(Peaks(theta, np.r_[[peaks.value + 1e-9], others.value]))
         # Where the parameters limit each other, the peak can lie against that limit.
@@ -293,54 +276,16 @@ class Fitter:
             ridges.smooth = model.holding(dict.fromkeys(model.free, np.nan))
             peaks.theta[:, lost], peaks.value[lost] = ridges.best(start[:, lost], lost, model.free)
         if not self.family.discrete:  # a density as narrow as rounding has no real peak
-            grain = np.spacing(np.abs(likelihood.samples.values).max(axis=1))
+            reach = np.abs(likelihood.samples.values).max(axis=1)
+            grain = np.spacing(reach + (reach == 0))
             peaks.value[peaks.value / likelihood.n > -np.log(30 * grain)] = -np.inf
         return peaks
-
-    def _has_rivals(self, likelihood: Likelihood, model: Model, peaks: Peaks) -> bool:
-        """Large samples seldom have a second peak that is even close: the first few show if so."""
-        if not self._peaky & set(model.free):
-            return False
-        if likelihood.n < 30 or min(likelihood.samples.count, len(peaks.value)) < 2 * _TRIAL:
-            return True
-        first = Likelihood(self.family, Samples(likelihood.samples.values[:_TRIAL]))
-        some = Peaks(peaks.theta[:, :_TRIAL], peaks.value[:_TRIAL])
-        return bool(self._rivals(first, model, some, np.arange(_TRIAL)).value.size)
-
-    def _rivals(self, likelihood: Likelihood, model: Model, peaks: Peaks, rows: Indices) -> Peaks:
-        """Other peaks, from a scan along each parameter: (parameter, rival, column)."""
-        samples, each = likelihood.samples, np.arange(len(rows))
-        located = frozenset().union(*map(names_in, self.shape.roots))
-        found = [Peaks(np.empty((len(peaks.theta), 0, len(rows))), np.empty((0, len(rows))))]
-        for i in sorted(self._peaky & set(model.free)):
-            parameter, lone = self.family.parameters[i], len(rows) == 1
-            if parameter.name in located and parameter.domain.unbounded and not lone:
-                values = scouting.ranked(samples, 14)[slice(1, -1) if samples.n > 14 else ...]
-            elif lone or len(model.free) <= 2:
-                values = scouting.likely(parameter.domain, samples, 200 if lone else 5)
-            else:
-                continue
-            values = np.broadcast_to(values, (len(values), len(rows)))
-            values = np.sort(np.concatenate([values, peaks.theta[i][None]]), axis=0)
-            tried = scouting.trials(peaks.theta, i, values[~np.isnan(values).all(axis=1)])
-            levels = scouting.heights(likelihood, tried, rows)
-            tops = scouting.local_tops(levels) & (tried[i] != peaks.theta[i])
-            levels = np.where(tops & (levels > peaks.value - _RIVAL), levels, -np.inf)
-            order = np.argsort(-levels, axis=0, kind="stable")[:3]
-            theta, value = tried[:, order, each], levels[order, each]
-            k, j = np.nonzero(value > -np.inf)
-            if len(k):
-                start = model.inside(np.ascontiguousarray(theta[:, k, j]))
-                theta[:, k, j], value[k, j] = climb(likelihood, model, start, rows[j])
-                found.append(Peaks(theta, value))
-        thetas, levels_found = zip(*found, strict=True)
-        return Peaks(np.concatenate(thetas, axis=1), np.concatenate(levels_found))
 
     def _drift(
         self, likelihood: Likelihood, model: Model, theta: Array, rows: Indices
     ) -> dict[int, Array]:
         """Newton's next step in each smooth parameter where it is still long, and otherwise 0."""
-        smooth = self._smooth(model)
+        smooth = self.terrain.smooth(model)
         if not smooth.free or not len(rows):
             return {}
         local = chart_for(smooth).pull(theta, likelihood.local(theta, smooth.free, rows))

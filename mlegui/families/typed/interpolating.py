@@ -8,43 +8,58 @@ from numpy.polynomial.chebyshev import chebpts1, chebvander
 
 from mlegui.core.model import Model
 from mlegui.core.types import Array, Values
+from mlegui.families.typed.law import Law
 
 _SIDES = {1: (16, 48), 2: (12, 24)}  # points along each parameter, by how many are free
 _TOLERANCE = 1e-7
+_LEAST_HALF = 0.5  # of a box, on the log or logit scale or in a parameter's own
 
 
-def interpolated(moments: Callable[..., Array], model: Model, theta: Array) -> Callable[..., Array]:
-    """`moments`, by Chebyshev series in a box around these θ, if the series converge."""
-    free, count = list(model.free), theta.shape[1]
+def interpolated(
+    law: Law, order: int, model: Model, theta: Array, scales: dict[int, float]
+) -> Callable[..., Array]:
+    """The moments, by Chebyshev series in a box around these θ, if the series converge.
+
+    Boxes are rounded, so that one serves many batches, and many frames of a drag.
+    """
+    exact = functools.partial(law.moments, order)
     if model.integers or any(isinstance(value, np.ndarray) for value in model.known):
-        return moments
-    domains = [model.family.parameters[i].domain for i in free]
+        return exact
+    low, high = np.quantile(_on_line(model, theta), [0.002, 0.998], axis=1)
+    least = _LEAST_HALF * np.array([scales.get(i, 1) for i in model.free])
+    for widening in (1, 0.55):
+        half = 2 ** (np.ceil(2 * np.log2(widening * np.maximum(0.75 * (high - low), least))) / 2)
+        middle = np.round((low + high) / half) * half / 2
+        for side in _SIDES.get(len(half), ()):
+            worthwhile = side ** len(half) < max(3 * theta.shape[1], 150)
+            if worthwhile and (found := _in_box(law, order, model, (*middle,), (*half,), side)):
+                return found
+    return exact
 
-    def on_line(values: Values) -> Array:
-        return np.array(
-            [domain.to_line(values[i]) for i, domain in zip(free, domains, strict=True)]
-        )
 
-    low, high = np.quantile(on_line(theta), [0.002, 0.998], axis=1, keepdims=True)
-    for widening in (0.9, 0.55):
-        middle, half = (low + high) / 2, (high - low) * widening
-        for side in (side for side in _SIDES.get(len(free), ()) if side ** len(free) < 3 * count):
-            points = np.reshape(
-                np.meshgrid(*[chebpts1(side)] * len(free), indexing="ij"), (len(free), -1)
-            )
-            places = zip(free, domains, middle + half * points, strict=True)
-            values = moments(*model.moved(theta[:, 0], {i: d.from_line(u) for i, d, u in places}))
-            if series := _Series.through(values, side, len(free)):
+def _on_line(model: Model, theta: Values) -> Array:
+    return np.array([model.family.parameters[i].domain.to_line(theta[i]) for i in model.free])
 
-                def quick(*at: Array, box: tuple[Array, Array] = (middle, half)) -> Array:
-                    assert series is not None
-                    found = series(t := (on_line(at) - box[0]) / box[1])
-                    if (outside := ~(np.abs(t) <= 1).all(axis=0)).any():
-                        found[:, outside] = moments(*np.array(at)[:, outside])
-                    return found
 
-                return quick
-    return moments
+@functools.lru_cache(maxsize=64)
+def _in_box(
+    law: Law, order: int, model: Model, middle: Values, half: Values, side: int
+) -> Callable[..., Array] | None:
+    size, middle, half = len(half), np.array(middle)[:, None], np.array(half)[:, None]
+    points = np.reshape(np.meshgrid(*[chebpts1(side)] * size, indexing="ij"), (size, -1))
+    places = zip(model.free, middle + half * points, strict=True)
+    moved = {i: model.family.parameters[i].domain.from_line(u) for i, u in places}
+    theta = [moved.get(i, known) for i, known in enumerate(model.known)]
+    if not (series := _Series.through(law.moments(order, *theta), side, size)):
+        return None
+
+    def quick(*at: Array) -> Array:
+        found = series(t := (_on_line(model, at) - middle) / half)
+        if (outside := ~(np.abs(t) <= 1).all(axis=0)).any():
+            found[:, outside] = law.moments(order, *np.array(at)[:, outside])
+        return found
+
+    return quick
 
 
 class _Series:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
@@ -45,8 +44,13 @@ class Matcher:
         if not (orders := self.orders(model.free)):
             return [np.nan] * len(known)
         start = model.inside(self.fitter.near(x, model))
-        moments = interpolated(partial(self.law.moments, orders[-1]), model, start)
-        return model.relabelled(_Equations(model, moments, orders, x).solve(start))
+        scales = {
+            i: float(np.max(self.family.own_scale(i, start[:, :1], spread(Samples(x.values[0])))))
+            for i in model.free
+            if self.family.parameters[i].domain.unbounded
+        }
+        moments = interpolated(self.law, orders[-1], model, start, scales)
+        return model.relabelled(_Equations(model, moments, orders, x).solve(start, scales))
 
     @np.errstate(all="ignore")
     def _choose(self, free: tuple[int, ...]) -> tuple[int, ...]:
@@ -85,13 +89,10 @@ class _Equations:
         self._seen = [average(z**k, None) for k in range(orders[-1] + 1)]
         self._noise = 4 * np.spacing(np.abs(x.mean)) / self._unit
 
-    def solve(self, theta: Array) -> Array:
+    def solve(self, theta: Array, scales: dict[int, float]) -> Array:
+        """`scales` has a change that matters, for each unbounded parameter."""
         solved, rows = np.full(theta.shape, np.nan), np.arange(theta.shape[1])
-        misses, family = self._misses(theta, rows), self._model.family
-        lengths = (i for i, domain in self._domains.items() if domain.unbounded)
-        scales = {
-            i: float(np.max(family.own_scale(i, theta[:, :1], self._unit[0]))) for i in lengths
-        }
+        theta, misses = theta.copy(), self._misses(theta, rows)
         for i, domain in self._domains.items():
             for retreat in _RETREATS:
                 if len(lost := np.flatnonzero(~np.isfinite(misses).all(axis=0))):

@@ -4,7 +4,7 @@ Each is searched along its line, with all the later ones at their best for every
 Innermost, Newton's method takes the smooth parameters.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from mlegui.core.model import Model
 from mlegui.core.types import Array, Indices, Mask
 from mlegui.errors import Refusal
 from mlegui.families.typed.scouting import highest, likely, local_tops, spread, trials
-from mlegui.families.typed.shape import Shape
+from mlegui.families.typed.terrain import Terrain
 from mlegui.formula.solving import isolate
 from mlegui.formula.syntax import Name, Number, Tree, names_in
 
@@ -27,10 +27,9 @@ _STEPS = 10.0 ** np.array([-7, -5, -3, -2, -1.5, -1, -0.5, 0, 0.5, 1, 2, 4])[:, 
 
 @dataclass(eq=False)
 class Ridges:
-    shape: Shape
+    terrain: Terrain
     likelihood: Likelihood
     smooth: Model  # with all the other parameters held
-    peaky: frozenset[int]  # the parameters in which ℓ need not be concave
     allowance: float
 
     def best(self, theta: Array, rows: Indices, rough: tuple[int, ...]) -> Peaks:
@@ -43,6 +42,10 @@ class Ridges:
                     "support, to be searched together on this much data. Make one of them known."
                 )
             return climb(self.likelihood, self.smooth, theta, rows)
+        if self.smooth.free and len(rough) == 1 and rough[0] in self.terrain.separate:
+            held = self.smooth.holding(dict.fromkeys(self.smooth.free, np.nan))
+            placed = replace(self, smooth=held).best(theta, rows, rough)
+            return self.best(np.where(placed.value > -np.inf, placed.theta, np.nan), rows, ())
         found = Peaks(theta.copy(), np.full(len(rows), -np.inf))
         width = _COLUMNS * (8 if len(rough) == 1 else 1)
         for first in range(0, len(rows), width):
@@ -66,7 +69,7 @@ class _Line:
         self._ridges, self._theta, self._index, self._later = ridges, theta, index, later
         self._family, self._samples = ridges.likelihood.family, ridges.likelihood.samples
         self._rows = rows if self._samples.count > 1 else np.zeros_like(rows)
-        self._name = self._family.names[index]
+        self._shape, self._name = ridges.terrain.shape, self._family.names[index]
         self._domain = self._family.parameters[index].domain
         self._unsettled = {self._family.names[i] for i in later}
         self._width = spread(self._samples)[self._rows]
@@ -105,13 +108,13 @@ class _Line:
     def _spans(self, theta: Array, columns: Indices) -> Mask:
         holds = np.ones(theta.shape[1:], dtype=bool)
         for side, extreme in self._ends(columns):
-            end = self._ridges.shape.ends(theta)[side]
+            end = self._shape.ends(theta)[side]
             holds &= extreme <= end if side else end <= extreme
         return holds
 
     def _cliffs(self) -> Array:
         """The values that put an end of the support on the data."""
-        shape, bounds = self._ridges.shape, self._family.bounds
+        shape, bounds = self._shape, self._family.bounds
         every, cliffs = np.arange(len(self._rows)), []
         for side, extreme in self._ends(every):
             if tree := isolate((bounds.low, bounds.high)[side], Name("x"), self._name):
@@ -127,11 +130,11 @@ class _Line:
 
     def _corners(self) -> Array:
         """The values that put a corner of the density on the best observation, or next to it."""
-        shape, every = self._ridges.shape, np.arange(len(self._rows))
+        shape, every = self._shape, np.arange(len(self._rows))
         trees = [isolate(s, Number(0), self._name) for s in shape.switches]
         found = [np.empty((0, len(every)))]
         for tree in filter(None, trees if self._name in shape.kinks else ()):
-            count = _EVERY_RANK if self._index in self._ridges.peaky else 4
+            count = _EVERY_RANK if self._index in self._ridges.terrain.peaky else 4
             low, gap = np.zeros(len(every), dtype=np.intp), self._samples.n - 1
             while True:
                 stride = max(-(-gap // count), 1)
@@ -148,7 +151,7 @@ class _Line:
 
     def _on_ranks(self, corner: Tree, ranks: Indices) -> Array:
         x = self._samples.sorted[self._rows, np.clip(ranks, 0, self._samples.n - 1)]
-        values = self._ridges.shape.value(corner, self._theta, x) + 0 * x
+        values = self._shape.value(corner, self._theta, x) + 0 * x
         if self._name not in self._family.jumps:
             return values
         hair = 1 if self._domain.integer else 2 * np.spacing(np.abs(values))

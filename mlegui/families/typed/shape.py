@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mlegui.core.density import Density
+from mlegui.core.density import FormulaDensity, Keys, Summary
 from mlegui.core.types import Array, Theta, Values
 from mlegui.families.typed.reading import Reading
 from mlegui.formula.arrays import OPERATIONS, evaluate
@@ -114,9 +114,27 @@ class Outline:
         return {"x": x, **dict(zip(self.reading.names, theta, strict=True))}
 
 
+class TypedDensity(FormulaDensity):
+    """At an end of a range the formula can be 0/0 and yet have a limit, which is then its value."""
+
+    stand_ins: tuple[tuple[int, float, float], ...] = ()  # a parameter, its end, a value beside it
+
+    def pointwise(self, x: Array, theta: Theta, keys: Keys) -> list[Values]:
+        return super().pointwise(x, self._beside(theta), keys)
+
+    def average(self, summary: Summary, weights: Array | None, theta: Array, keys: Keys) -> Array:
+        return super().average(summary, weights, np.asarray(self._beside(theta)), keys)
+
+    def _beside(self, theta: Theta) -> Theta:
+        for i, end, beside in self.stand_ins:
+            nearer = np.abs(theta[i] - end) < abs(beside - end)
+            theta = [*theta[:i], np.where(nearer, beside, theta[i]), *theta[i + 1 :]]
+        return theta
+
+
 @dataclass(frozen=True, eq=False)
 class Shape(Outline):
-    density: Density
+    density: TypedDensity
 
     def log(self, x: Array, theta: Theta) -> Array:
         """The log-density inside the support; −∞ wherever it cannot be worked out."""

@@ -187,7 +187,7 @@ def test_a_mixture_has_its_components_in_order(model):
 def test_edges_flat_tops_and_samples_with_no_fit_are_named(model):
     assert fit_sample(model("linear"), np.array([0.2, 0.9])).boundary == (0,)
     assert "flat top" in fit_sample(model("unit"), np.array([0.2, 0.9])).remarks[0]
-    with pytest.raises(Refusal, match="equal, and ℓ keeps rising as s → 0"):
+    with pytest.raises(Refusal, match="equal, and ℓ has no peak"):
         fit_sample(model("normal"), np.array([2.0, 2.0]))
     with pytest.raises(Refusal, match="allow all these observations"):
         fit_sample(model("double"), np.array([1.0, 3.0]))

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlegui.core.exponential import exponential_form
 from mlegui.core.fit import Fit
-from mlegui.core.information import expected_information
+from mlegui.core.information import at_peak, expected_information
 from mlegui.core.likelihood import Local
 from mlegui.core.model import Model
 from mlegui.core.pacing import checkpoint
@@ -14,6 +14,7 @@ from mlegui.core.types import Array, Mask, Reason, Values
 from mlegui.errors import Refusal
 
 AT_PEAK = 1e-6  # ℓ this close to its maximum is at it
+_WELL_POSED = 1e-3  # 1 less a squared correlation
 _AT_REST = 1e-9  # standard errors moved in one step
 
 
@@ -37,6 +38,7 @@ class Course:
         # Optimisers often pass through the same points, so lone ones are worked out once.
         self._slopes: dict[bytes, tuple[Array, Array]] = {}
         self._locals: dict[bytes, Local] = {}
+        self._awaited: list[Array] = []
 
     def whole(self, points: Array) -> Array:
         """θ, with the known values in their places."""
@@ -54,6 +56,10 @@ class Course:
             self._slopes[key] = self._slope(points)
         return self._slopes[key]
 
+    def await_slope(self, point: Array) -> None:
+        """It will be asked for, so it may as well be worked out with the next batch of trials."""
+        self._awaited.append(point)
+
     def first_above(self, trials: Array, value: Array, rises: Array) -> tuple[Array, Values]:
         """For each of a batch, its first trial to rise so far above `value`, and if there is one.
 
@@ -63,11 +69,14 @@ class Course:
             logliks = self.fit.likelihood(self.whole(trials.reshape(len(trials), -1)))
             enough = logliks.reshape(rises.shape) - value[:, None] >= rises
             return trials[:, np.arange(len(value)), enough.argmax(axis=1)], enough.any(axis=1)
-        logliks, slopes = self._slope(trials[:, 0])  # which the next step will want
-        enough = logliks - value >= rises[0]
-        first = slice(k := enough.argmax(), k + 1)
-        self._slopes.setdefault(trials[..., k].tobytes(), (logliks[first], slopes[:, first]))
-        return trials[..., k], enough[first]
+        awaited, self._awaited, count = self._awaited, [], trials.shape[2]
+        points = np.concatenate([trials[:, 0], *awaited], axis=1)
+        logliks, slopes = self._slope(points)
+        enough = logliks[:count] - value >= rises[0]
+        first = enough.argmax()
+        for k in (first, *range(count, len(logliks))):  # the next steps will want these
+            self._slopes.setdefault(points[:, k].tobytes(), (logliks[k, None], slopes[:, k, None]))
+        return trials[..., first], enough[first, None]
 
     def local(self, points: Array) -> Local:
         key = points.tobytes() if points.shape[1] == 1 else b""
@@ -93,6 +102,12 @@ class Course:
         """The move that levels a parabola with this downward curvature; nan if there is none."""
         if len(slope) == 1:
             return np.where(curvature[0] == 0, np.nan, slope / curvature[0])
+        if curvature.shape == (2, 2, 1) and not self.model.family.simplex:
+            # In plain floats, many times faster. Scaling each row keeps the products in range.
+            a, b, c, d = curvature.ravel().tolist()
+            if a and d and (rest := 1 - (b / a) * (c / d)) > _WELL_POSED:
+                u, v = slope.item(0) / a, slope.item(1) / d
+                return np.array([[(u - b / a * v) / rest], [(v - c / d * u) / rest]])
         matrices, sides = self.reduced(curvature), (slope.T @ self.ways)[..., None]
         try:
             moves = np.linalg.solve(matrices, sides)
@@ -136,7 +151,7 @@ class Course:
 
     @cached_property
     def peak(self) -> Local:
-        return self.local(self._summit[self.free])
+        return at_peak(self.fit, self.model.free)
 
     @cached_property
     def units(self) -> Array:

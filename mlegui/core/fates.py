@@ -60,13 +60,14 @@ def fates(course: Course, points: Array, heights: Array, steps: Indices) -> tupl
     runs = np.arange(len(steps))
     arrived = np.abs(heights[steps, runs]) <= max(course.arrival, course.rounding, AT_PEAK)
     found = np.full(len(steps), Fate.PEAK)
-    if not arrived.all():
-        broken = np.asarray(~np.isfinite(points[steps, :, runs]).all(axis=1))
-        steps = np.maximum(steps - broken, 0)
-        recent = np.maximum(steps - np.arange(_RECENT)[::-1, None], 0)
-        trail = points[recent, :, runs].transpose(0, 2, 1)
-        ending = _Ending(course, trail, heights[recent, runs], points[0], heights[0])
-        found = np.where(arrived, found, ending.fates(broken, steps == len(points) - 1))
+    if len(lost := runs[~arrived]):
+        broken = np.asarray(~np.isfinite(points[steps[lost], :, lost]).all(axis=1))
+        steps = steps.copy()
+        steps[lost] = last = np.maximum(steps[lost] - broken, 0)
+        recent = np.maximum(last - np.arange(_RECENT)[::-1, None], 0)
+        trail = points[recent, :, lost].transpose(0, 2, 1)
+        ending = _Ending(course, trail, heights[recent, lost], points[0][:, lost], heights[0, lost])
+        found[lost] = ending.fates(broken, last == len(points) - 1)
     if course.model.family.relabel:
         theta = course.whole(points[steps, :, runs].T)
         swapped = (course.model.relabelled(theta) != theta).any(axis=0)
@@ -75,7 +76,7 @@ def fates(course: Course, points: Array, heights: Array, steps: Indices) -> tupl
 
 
 class _Ending:
-    """The last few iterates of runs, some of which did not reach the peak."""
+    """The last few iterates of runs that did not reach the peak."""
 
     def __init__(
         self, course: Course, trail: Array, heights: Array, start: Array, first_height: Array

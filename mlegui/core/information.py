@@ -6,7 +6,7 @@ import numpy as np
 
 from mlegui.core.density import derivative_keys
 from mlegui.core.fit import Fit
-from mlegui.core.likelihood import hessian_rows
+from mlegui.core.likelihood import Local, hessian_rows
 from mlegui.core.model import Model
 from mlegui.core.quadrature import nodes
 from mlegui.core.targets import Target
@@ -69,10 +69,15 @@ def interior(fit: Fit) -> Model:
 
 
 @functools.lru_cache(maxsize=2)
+def at_peak(fit: Fit, free: tuple[int, ...]) -> Local:
+    return fit.likelihood.local(fit.theta[:, None], free)
+
+
+@functools.lru_cache(maxsize=2)
 def observed_covariance(fit: Fit) -> Array | Reason:
     """The inverse of ℓ's curvature at its peak, over the free parameters of `interior(fit)`."""
     model = interior(fit)
-    return invert(model, -fit.likelihood.local(fit.theta[:, None], model.free).hessian[..., 0])
+    return invert(model, -at_peak(fit, model.free).hessian[..., 0])
 
 
 def curvature_obstacle(

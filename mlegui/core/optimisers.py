@@ -4,7 +4,7 @@ Each is one step function, and `run` drives any of them from a batch of starts. 
 to be watched: the estimate itself always comes from `fit`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -196,6 +196,11 @@ class Iterates(NamedTuple):
     heights: Array
     steps: Indices
 
+    @classmethod
+    def blank(cls, size: int, count: int, most_steps: int) -> "Iterates":
+        points = np.full((most_steps + 1, size, count), np.nan)
+        return cls(points, points[:, 0].copy(), np.full(count, most_steps))
+
     @np.errstate(all="ignore")
     def judged(self, course: Course) -> Runs:
         return Runs(course, self.points, self.heights, *fates(course, *self))
@@ -206,30 +211,50 @@ def run(course: Course, name: str, starts: Array, size: float, most_steps: int) 
     return iterates(course, name, starts, size, most_steps).judged(course)
 
 
-def paths_from(
-    course: Course, names: Sequence[str], start: Array, size: float, most_steps: int
-) -> dict[str, Path]:
-    """Several optimisers from one start. Their fates are named together, as one batch."""
-    found: dict[str, Iterates] = {}
-    for name in names:
-        plain = found.get("gradient") if name == "projected" else None
-        if plain and plain.heights[plain.steps[0], 0] > -np.inf:
-            found[name] = plain  # it never stepped outside, so there was nothing to project
-        else:
-            found[name] = iterates(course, name, start[:, None], size, most_steps)
-    if not found:
-        return {}
-    together = (np.concatenate(each, axis=-1) for each in zip(*found.values(), strict=True))
-    runs = Iterates(*together).judged(course)
-    return {name: runs.path(k) for k, name in enumerate(found)}
+@np.errstate(all="ignore")
+def iterates(course: Course, name: str, starts: Array, size: float, most_steps: int) -> Iterates:
+    found = Iterates.blank(len(course.free), starts.shape[1], most_steps)
+    for _ in _drive(course, OPTIMISERS[name], starts, size, found):
+        pass
+    return found
 
 
 @np.errstate(all="ignore")
-def iterates(course: Course, name: str, starts: Array, size: float, most_steps: int) -> Iterates:
-    optimiser, here = OPTIMISERS[name], starts[course.free]
-    points = np.full((most_steps + 1, *here.shape), np.nan)
-    heights = np.full((most_steps + 1, here.shape[1]), np.nan)
-    steps, lone = np.full(here.shape[1], most_steps), here.shape[1] == 1
+def paths_from(
+    course: Course, names: Sequence[str], start: Array, size: float, most_steps: int
+) -> dict[str, Path]:
+    """Several optimisers from one start. They go in step, to share their evaluations of ℓ."""
+    if not names:
+        return {}
+    starts, twins = start[:, None], {"gradient", "projected"} <= {*names}
+    abreast = [name for name in names if not (twins and name == "projected")]
+    abreast.sort(key=lambda name: name == "backtracking")  # its trials carry the others' points
+    found = {name: Iterates.blank(len(course.free), 1, most_steps) for name in abreast}
+    drives = (_drive(course, OPTIMISERS[name], starts, size, found[name]) for name in abreast)
+    going = dict(zip(abreast, drives, strict=True))
+    while going:
+        for name in list(going):
+            if (point := next(going[name], None)) is None:
+                del going[name]
+            elif name in ("gradient", "projected", "scoring") and "backtracking" in going:
+                course.await_slope(point)
+    if twins:  # if gradient never stepped outside, there was nothing to project
+        plain = found["gradient"]
+        inside = plain.heights[plain.steps[0], 0] > -np.inf
+        found["projected"] = (
+            plain if inside else iterates(course, "projected", starts, size, most_steps)
+        )
+    fields = zip(*(found[name] for name in names), strict=True)
+    runs = Iterates(*(np.concatenate(each, axis=-1) for each in fields)).judged(course)
+    return {name: runs.path(k) for k, name in enumerate(names)}
+
+
+def _drive(
+    course: Course, optimiser: Optimiser, starts: Array, size: float, found: Iterates
+) -> Iterator[Array]:
+    """Fills in `found`, pausing after each step with the points that it has reached."""
+    points, heights, steps = found
+    here, most_steps, lone = starts[course.free], len(points) - 1, len(steps) == 1
 
     def rows(table: Array) -> Values:
         return table.ravel().tolist() if lone else table  # plain floats are ten times faster
@@ -255,7 +280,7 @@ def iterates(course: Course, name: str, starts: Array, size: float, most_steps: 
             live = np.arange(len(steps))[live]
             steps[live[~going]] = k
             live, before, here = live[going], before[:, going], here[:, going]
-    return Iterates(points, heights, steps)
+        yield here
 
 
 @np.errstate(all="ignore")

@@ -81,8 +81,10 @@ class Inference:
 
 def inferences(
     problem: Problem, targets: tuple[str, ...], level: float
-) -> Iterator[tuple[Inference, ...]]:
+) -> Iterator[tuple[Inference, ...] | None]:
     """First without the profile intervals, then with one more each time."""
+    if problem.model.family.integrated:
+        yield None  # a typed model's moments and quantiles can take seconds
     fit, rows = fitted(problem), []
     read = [Target.read(problem.model.family, text) for text in targets]
     for text, target in zip(targets, read, strict=True):

@@ -16,16 +16,7 @@ from mlegui.families import CATALOGUE
 from mlegui.gui.app import open_window
 from mlegui.study.edits import scene_for
 
-MODELS = (
-    "poisson",
-    "normal",
-    "gamma",
-    "gamma:1000",
-    "cauchy",
-    "student-t",
-    "mixture-weights:100",
-    "normal-mixture:100",
-)
+MODELS = (*(name for name in CATALOGUE if name != "urn"), "gamma:1000")  # the urn has no race
 
 
 def settle(window):
@@ -53,7 +44,8 @@ def main():
     window.resize(1600, 900)
     for model in sys.argv[1:] or MODELS:
         name, _, n = model.partition(":")
-        scene = replace(scene_for(CATALOGUE[name]), n=int(n or 50), view="Optimisers")
+        scene = scene_for(CATALOGUE[name])
+        scene = replace(scene, n=int(n or scene.n), view="Optimisers")
         window.store.edit(lambda _, scene=scene: scene)
         QTest.qWait(400)
         settle(window)

@@ -30,15 +30,18 @@ def _is_stop(widget: QWidget) -> bool:
 def _in_reading_order(widget: QWidget) -> Iterator[QWidget]:
     children = [child for child in widget.children() if isinstance(child, QWidget)]
     children.sort(key=lambda child: (child.y(), child.x()))
-    for child in dict.fromkeys((*_laid_out(widget.layout()), *children)):
+    for child in dict.fromkeys((*_laid_out(widget.layout(), children), *children)):
         if child.isVisible() and child.isEnabled() and not child.isWindow():
             yield child
             yield from _in_reading_order(child)
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
-    for item in (layout.itemAt(k) for k in range(layout.count())) if layout else ():
-        if item and (widget := item.widget()):
-            yield widget
-        elif item:
-            yield from _laid_out(item.layout())
+def _laid_out(layout: QLayout | None, children: list[QWidget]) -> Iterator[QWidget]:
+    """Never by `itemAt`: its wrappers outlive their items, and then corrupt the heap."""
+    if layout is None:
+        return
+    inner = [each for each in layout.children() if isinstance(each, QLayout)]
+    parts: list[QWidget | QLayout] = [*children, *inner]
+    places = {layout.indexOf(part): part for part in parts}
+    for part in (places[place] for place in sorted(places) if place >= 0):
+        yield from _laid_out(part, children) if isinstance(part, QLayout) else [part]

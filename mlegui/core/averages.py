@@ -15,6 +15,7 @@ import sympy
 from mlegui.core.samples import average
 from mlegui.core.types import Array
 from mlegui.formula import steady
+from mlegui.formula.derivatives import slope
 from mlegui.formula.program import Functions, Program
 from mlegui.formula.symbolic import Expr, logarithm, symbol
 from mlegui.formula.syntax import Tree
@@ -128,9 +129,9 @@ class Averages:
         self._theta = [symbol(name) for name in names]
         terms: dict[tuple[int, ...], Expr] = {(): steady.steadied(logarithm(density, "x"), _X)}
         for i in smooth:
-            terms[i,] = terms[()].diff(self._theta[i])
+            terms[i,] = slope(terms[()], self._theta[i])
         for i, j in itertools.combinations_with_replacement(smooth, 2):
-            terms[i, j] = terms[i,].diff(self._theta[j])
+            terms[i, j] = slope(terms[i,], self._theta[j])
         self._means = {key: mean_of(term) for key, term in terms.items()}
         averages = set().union(
             *(mean.atoms(Mean, Variance, Drift) for mean in self._means.values())

@@ -1,7 +1,7 @@
 """Maximum likelihood for a family of which only the formula is known."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -158,7 +158,7 @@ class Fitter:
         return theta[:, np.argsort(-likelihood(theta), kind="stable")]
 
     def _outcome(self, x: Samples, model: Model) -> _Outcome:
-        outcomes = self._outcomes.setdefault(x, {})
+        outcomes = self._outcomes.setdefault(_shared(x.values.tobytes()) if x.n <= 5000 else x, {})
         if model not in outcomes:
             outcomes[model] = self._search_lone(x, model)
         return outcomes[model]
@@ -309,6 +309,12 @@ class Fitter:
         parameter = self.family.parameters[index]
         end = f"{parameter.domain.high if step > 0 else parameter.domain.low:g}"
         return f"ℓ keeps rising as {parameter.name} → {end.replace('inf', '∞').replace('-', '−')}"
+
+
+@lru_cache(maxsize=8)
+def _shared(values: bytes) -> Samples:
+    """The fit and each estimator wrap the same values afresh. One search serves them all."""
+    return Samples(np.frombuffer(values))
 
 
 def _without_arrays(model: Model) -> Model:

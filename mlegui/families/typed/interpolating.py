@@ -10,9 +10,9 @@ from mlegui.core.model import Model
 from mlegui.core.types import Array, Values
 from mlegui.families.typed.law import Law
 
-_SIDES = {1: (16, 48), 2: (12, 24)}  # points along each parameter, by how many are free
+_SIDES = {1: (16, 48), 2: (14, 24)}  # points along each parameter, by how many are free
 _TOLERANCE = 1e-7
-_LEAST_HALF = 0.5  # of a box, on the log or logit scale or in a parameter's own
+_LEAST_HALF = 0.7  # of a box, on the log or logit scale or in a parameter's own
 
 
 def interpolated(
@@ -27,11 +27,11 @@ def interpolated(
         return exact
     low, high = np.quantile(_on_line(model, theta), [0.002, 0.998], axis=1)
     least = _LEAST_HALF * np.array([scales.get(i, 1) for i in model.free])
-    for widening in (1, 0.55):
-        half = 2 ** (np.ceil(2 * np.log2(widening * np.maximum(0.75 * (high - low), least))) / 2)
+    for widening in (1, 0.5):
+        half = 2 ** (np.ceil(2 * np.log2(widening * np.maximum(1.1 * (high - low), least))) / 2)
         middle = np.round((low + high) / half) * half / 2
         for side in _SIDES.get(len(half), ()):
-            worthwhile = side ** len(half) < max(3 * theta.shape[1], 150)
+            worthwhile = side ** len(half) < max(3 * theta.shape[1], 200)
             if worthwhile and (found := _in_box(law, order, model, (*middle,), (*half,), side)):
                 return found
     return exact

@@ -16,7 +16,7 @@ from mlegui.families.typed.pieces import Pieces
 from mlegui.families.typed.shape import Shape
 
 _AT_ONCE = 256  # values of θ
-_CELLS = 1024  # of the sampler's table
+_CELLS = 512  # of the sampler's table
 _KNOTS = np.array([0, 0.25, 0.75, 1, 0.5])  # a cubic through four, tested at the fifth
 _CUBIC = np.linalg.inv(np.vander(_KNOTS[:4]))
 
@@ -158,7 +158,7 @@ class Law:
         table = _CUBIC @ (x[:4] - x[0])
         rise = x[3] - x[0]
         miss = np.abs(np.polyval(table, 0.5) - (x[4] - x[0])) - 4 * np.spacing(np.abs(x[4]))
-        fits = rise == 0 if self._kind is Blocks else miss <= 1e-6 * rise
+        fits = rise == 0 if self._kind is Blocks else miss <= 5e-5 * rise  # 1e-7 in probability
         fits[[0, -1]] = False
         table[-1] = np.where(fits, x[0], np.nan)
 

@@ -48,6 +48,7 @@ class Pointer(QWidget):
         # Handles move as plots ease and resize, and are found only once they are painted.
         self._timer = QTimer(self, interval=_FOLLOW_MS)
         self._timer.timeout.connect(self._follow)
+        window.lesson_changed.connect(self.close)  # a lesson does its own pointing
         self._timer.start()
         self._follow()
         self.show()

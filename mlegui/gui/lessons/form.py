@@ -113,12 +113,13 @@ class AuthorPane(SidePane):
         page.addLayout(row(self.steps, self.up, self.down, self.remove, stretched=self.steps))
         page.addLayout(row(self.add, self.recapture))
         page.addWidget(lines["title"])
-        page.addWidget(self.text, 1)
+        page.addWidget(self.text, 5)
         page.addWidget(lines["task"])
         page.addLayout(row(label("Point at"), self.point, stretched=self.point))
         page.addSpacing(6)
-        for widget in (heading("Prediction"), lines["question"], self.choices):
-            page.addWidget(widget)
+        page.addWidget(heading("Prediction"))
+        page.addWidget(lines["question"])
+        page.addWidget(self.choices, 2)
         page.addLayout(row(label("Answer"), self.answer, stretched=self.answer))
         self.column.addLayout(row(self.state, self.undo, self.close_button, stretched=self.state))
         self.column.addWidget(self.body, 1)
@@ -132,6 +133,7 @@ class AuthorPane(SidePane):
             for field, box in boxes.items():
                 if box.text() != getattr(holder, field):
                     box.setText(getattr(holder, field))
+                    box.setCursorPosition(0)
         with QSignalBlocker(self.text), QSignalBlocker(self.choices):
             if self.text.toPlainText() != words.text:
                 self.text.setPlainText(words.text)

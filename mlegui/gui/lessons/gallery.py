@@ -12,7 +12,9 @@ from mlegui.gui.lessons.cards import Card
 from mlegui.gui.lessons.prose import Prose
 from mlegui.study.lessons.course import course
 
-_HINT = "Each takes about five minutes. Your own scene waits until you close the lesson."
+_HINT = (
+    "Page Down and Page Up step through a lesson. Your own scene waits until you close the lesson."
+)
 
 
 class Gallery(QDialog):
@@ -47,7 +49,7 @@ class Gallery(QDialog):
         layout = QVBoxLayout(self)
         layout.addWidget(scroller, 1)
         layout.addWidget(Prose(_HINT, 1, colour=theme.MUTED))
-        self.resize((QSize(70, 37) * theme.LINE).boundedTo(window.size() * 0.96))
+        self.resize((QSize(70, 34) * theme.LINE).boundedTo(window.size() * 0.96))
 
     def _choose(self, name: str, *_: bool) -> None:
         self.accept()

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from mlegui.errors import Refusal
@@ -224,10 +224,16 @@ class Teacher(QObject):
         self.refresh()
 
     def _after_frame(self) -> None:
-        """Only now do a new step's controls exist."""
-        if not (self._turned and self.reading and self.pane) or self._window.presenter.outdated:
+        """Only now do a new step's controls exist. Those just built are shown later still."""
+        if self._turned and not self._window.presenter.outdated:
+            self._turned = False
+            self._arrange()
+            QTimer.singleShot(0, self, self._arrange)
+
+    def _arrange(self) -> None:
+        """Ring the step's control. The sidebar stays if that is in it, or if there is room."""
+        if not (self.reading and self.pane):
             return
-        self._turned = False
         highlight, sidebar = self.pane.highlight, self._window.sidebar
         highlight.point_at(self.reading.step.words.point)
         target = highlight.target

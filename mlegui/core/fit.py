@@ -101,8 +101,13 @@ def _climb_all(likelihood: Likelihood, model: Model, starts: Array) -> Peaks:
 def on_edge(model: Model, theta: Array) -> Mask:
     reached = np.zeros(theta.shape, dtype=bool)
     for i in model.free:
-        for edge in model.family.parameters[i].domain.edges:
+        domain = model.family.parameters[i].domain
+        for edge in domain.edges:
             reached[i] |= theta[i] == edge
+        if model.family.definition and not domain.integer and domain.high - domain.low < 1e3:
+            for nudge in (-1e-9, 1e-9):  # against a limit such as p + q ≤ 1
+                moved = (*theta[:i], theta[i] + nudge * (domain.high - domain.low), *theta[i + 1 :])
+                reached[i] |= domain.contains(moved[i]) & ~np.asarray(model.family.feasible(*moved))
     return reached
 
 

@@ -34,6 +34,9 @@ def expected_information(model: Model, theta: Theta) -> Array | Reason:
     rows = np.empty((len(terms), len(x)))
     for row, term in zip(rows, terms, strict=True):
         row[:] = term
+    lost = ~np.isfinite(rows).all(axis=0)  # far out in a heavy tail, a power overflows
+    if weights[lost].sum() < 1e-7:
+        rows[:, lost] = 0
     if by_scores:
         return (rows[1:] * weights) @ rows[1:].T
     return -(rows * weights).sum(axis=-1)[hessian_rows(size)]

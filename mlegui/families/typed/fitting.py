@@ -107,7 +107,7 @@ class Fitter:
                     "likely. The middle is shown."
                 )
         for i, step in self._drift(likelihood, model, theta, np.zeros(1, np.intp)).items():
-            if step[0]:
+            if step[0] and not self.probes.limited:
                 return (
                     f"{self._heading(i, step[0])}, which is outside its range: that limit is shown."
                 )

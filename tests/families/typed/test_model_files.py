@@ -73,3 +73,10 @@ def test_a_saved_scene_keeps_every_typed_model():
     scene = edits.set_target(scene, "E(x)")
     assert document.scene_in(document.Reader(document.scene_text(scene))) == scene
     assert scene.models == (TEMPLATES[-1], SHIFTED)
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("λ", "utf-8"), ("σ", "utf-8"), ("µ", "cp1252")])
+def test_a_lone_letter_is_not_misread(tmp_path, name, encoding):
+    text = f'density = "{name}*exp(-{name}*x)"\nsupport = "(0, inf)"\n[parameters]\n"{name}" = ""'
+    (path := tmp_path / "m.toml").write_text(text, encoding=encoding)
+    assert read_model(path).parameters == ((name, ""),)

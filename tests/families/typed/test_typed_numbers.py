@@ -208,3 +208,38 @@ def test_the_method_of_moments(model, name, theta, matched, count):
     x = model.family.sample(np.random.default_rng(4), (count, 30), theta)
     expected = np.array(matched(x.mean(axis=1), x.var(axis=1)))
     assert match_moments(model, Samples(x)).theta == pytest.approx(expected, rel=1e-6, abs=0)
+
+
+def test_a_heavy_tail_has_its_bound(define):
+    family = family_for(define("1/(pi*s*(1 + ((x - m)/s)^2))", REAL, "s", m=REAL))
+    bound = cramer_rao_bound(Model.of(family, {}), (0.02, 1e6), Target.parameter(family, 1), 80)
+    assert bound == pytest.approx(2 * 0.02**2 / 80, rel=1e-6)
+
+
+def test_an_end_where_the_formula_is_only_a_limit_is_a_boundary(define):
+    family = family_for(define("r*exp(-r*x)/(1 - exp(-10r))", "(0, 10)", "r"))
+    fit = fit_sample(Model.of(family, {}), np.array([4.0, 7.0, 9.0]))
+    assert (fit.boundary, fit.theta[0]) == ((0,), 0)
+    assert fit.loglik == pytest.approx(3 * np.log(0.1), abs=1e-6)
+
+
+def test_a_fit_against_a_joint_limit_is_a_boundary(define):
+    model = Model.of(family_for(define(["p", "q", "1 - p - q"], p=UNIT, q=UNIT)), {})
+    fit = fit_sample(model, np.array([1.0, 1, 2]))
+    assert fit.boundary == (0, 1)
+    assert fit.theta == pytest.approx([2 / 3, 1 / 3], abs=1e-5)
+    assert fit_sample(model, np.array([1.0, 2, 3])).boundary == ()
+
+
+@pytest.mark.parametrize("value", [0.0, 2.5, 1e6])
+@pytest.mark.parametrize("name", ["laplace", "normal"])
+def test_equal_values_have_no_scale(model, name, value):
+    with pytest.raises(Refusal, match="all the values are equal"):
+        fit_sample(model(name), np.full(3, value))
+
+
+def test_starting_from_the_truth_changes_no_fit(model):
+    gamma = model("gamma")
+    x = np.random.default_rng(2).gamma(2, 1 / 3, (50, 10))
+    fits = maximise(Likelihood(gamma.family, Samples(x, drawn_at=(2, 3))), gamma)
+    assert fits.theta[0] == pytest.approx([stats.gamma.fit(row, floc=0)[0] for row in x], rel=1e-6)

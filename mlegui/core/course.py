@@ -14,7 +14,6 @@ from mlegui.core.types import Array, Mask, Reason, Values
 from mlegui.errors import Refusal
 
 AT_PEAK = 1e-6  # ℓ this close to its maximum is at it
-_WELL_POSED = 1e-3  # 1 less a squared correlation
 _AT_REST = 1e-9  # standard errors moved in one step
 
 
@@ -103,11 +102,10 @@ class Course:
         if len(slope) == 1:
             return np.where(curvature[0] == 0, np.nan, slope / curvature[0])
         if curvature.shape == (2, 2, 1) and not self.model.family.simplex:
-            # In plain floats, many times faster. Scaling each row keeps the products in range.
-            a, b, c, d = curvature.ravel().tolist()
-            if a and d and (rest := 1 - (b / a) * (c / d)) > _WELL_POSED:
-                u, v = slope.item(0) / a, slope.item(1) / d
-                return np.array([[(u - b / a * v) / rest], [(v - c / d * u) / rest]])
+            # Cramer's rule in plain floats is many times faster, where it keeps its digits.
+            (a, b, c, d), (u, v) = curvature.ravel().tolist(), slope.ravel().tolist()
+            if max(1e-3 * abs(a * d), 1e-100) < abs(whole := a * d - b * c) < 1e100:
+                return np.array([[(d * u - b * v) / whole], [(a * v - c * u) / whole]])
         matrices, sides = self.reduced(curvature), (slope.T @ self.ways)[..., None]
         try:
             moves = np.linalg.solve(matrices, sides)

@@ -82,6 +82,10 @@ class Likelihood:
         totals = self._totals(theta, None, derivative_keys(free, 1))
         return totals[0], totals[1:]
 
+    def gradient(self, theta: Array, free: tuple[int, ...]) -> Array:
+        """Often far cheaper than ℓ itself. Not finite where θ is impossible."""
+        return self._totals(theta, None, derivative_keys(free, 1)[1:])
+
     @np.errstate(all="ignore")
     def _totals(self, theta: Array, rows: Indices | None, keys: Keys) -> Array:
         density, lone = self.family.log_density, self.samples.count == 1

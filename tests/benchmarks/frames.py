@@ -9,6 +9,7 @@ import time
 from dataclasses import replace
 
 import numpy as np
+from fits import typed
 from iminuit import Minuit
 from iminuit.cost import UnbinnedNLL
 from iminuit.qtwidget import make_widget
@@ -77,7 +78,8 @@ def peer():
 
 def ours(window, name, n):
     """The truth's slider and the guess, in the Overview; the start, in the race of optimisers."""
-    scene = replace(scene_for(CATALOGUE[name]), n=n, replicates=1_000_000)
+    family = CATALOGUE.get(name) or typed(name.removeprefix("typed-"))
+    scene = replace(scene_for(family), n=n, replicates=1_000_000)
     for kind, view in (("slider", "Overview"), ("guess", "Overview"), ("start", "Optimisers")):
         window.store.edit(lambda _, view=view: replace(scene, view=view))
         rest(1.2)

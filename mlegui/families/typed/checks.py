@@ -207,7 +207,7 @@ def with_reachable_ends(shape: Shape, law: Law, probes: Probes, usual: Array) ->
             theta = np.c_[usual, usual]
             theta[i] = np.where(np.isfinite(ends), ends, np.nan)
             closed = is_distribution(law, probes, theta) & _sound(shape, theta) & np.isfinite(ends)
-            for side in np.flatnonzero(np.isfinite(ends) & ~closed):
+            for side in np.flatnonzero(np.isfinite(ends) & ~closed).tolist():
                 if (beside := _limit(law, probes, usual, i, ends[side], 1 - 2 * side)) is not None:
                     shape.density.stand_ins += ((i, ends[side], beside),)
                     closed[side] = True

@@ -135,7 +135,7 @@ class Fitter:
         return Effects(self.family, self.shape, self.probes.theta[:, :3])
 
     def _lone(self, x: Samples, model: Model) -> bool:
-        return x.count == 1 and not any(isinstance(value, np.ndarray) for value in model.known)
+        return x.count == 1 and not _holds_arrays(model)
 
     def _choices(self, x: Samples, model: Model) -> dict[int, Array]:
         return {i: scouting.likely(self.family.parameters[i].domain, x) for i in model.free}
@@ -218,7 +218,7 @@ class Fitter:
 
     def _batch(self, x: Samples, model: Model) -> Array:
         """Kept, because the method of moments starts from it."""
-        if any(isinstance(value, np.ndarray) for value in model.known):
+        if _holds_arrays(model):
             return self._solve_batch(x, model)
         fits = self._batches.setdefault(x, {})
         if model not in fits:
@@ -228,7 +228,10 @@ class Fitter:
     def _solve_batch(self, x: Samples, model: Model) -> Array:
         likelihood, start = Likelihood(self.family, x), self._common_start(x, model)
         rows = np.arange(x.count)
-        peaks = self._search(likelihood, model, start)
+        plain = len(model.free) <= 2 and not (self.terrain.rough(model) or self.probes.limited)
+        nearer = x.drawn_at and plain and likelihood.cost >= 20 and not _holds_arrays(model)
+        first = scouting.scored(likelihood, model, start) if nearer else start
+        peaks = self._search(likelihood, model, first)
         if len(lost := np.flatnonzero(peaks.value == -np.inf)) and not self.terrain.rough(model):
             choices = self._choices(Samples(x.values[lost]), model)
             again = scouting.sweep(likelihood, start[:, lost], choices, lost)
@@ -315,6 +318,10 @@ class Fitter:
 def _shared(values: bytes) -> Samples:
     """The fit and each estimator wrap the same values afresh. One search serves them all."""
     return Samples(np.frombuffer(values))
+
+
+def _holds_arrays(model: Model) -> bool:
+    return any(isinstance(value, np.ndarray) for value in model.known)
 
 
 def _without_arrays(model: Model) -> Model:

@@ -13,13 +13,15 @@ from mlegui.formula.syntax import names_in
 
 MARGIN = 4.0  # how far below the best peak a point can be, and still be climbed from
 _TRIAL = 100  # samples
+_LARGE = 30  # values in a sample
+_SHARES = (0.1, 0.25, 0.5, 0.75, 0.9)
 
 
 def has_rivals(terrain: Terrain, likelihood: Likelihood, model: Model, peaks: Peaks) -> bool:
     """Large samples seldom have a second peak that is even close: the first few show if so."""
     if not terrain.peaky & set(model.free):
         return False
-    if likelihood.n < 30 or min(likelihood.samples.count, len(peaks.value)) < 2 * _TRIAL:
+    if likelihood.n < _LARGE or min(likelihood.samples.count, len(peaks.value)) < 2 * _TRIAL:
         return True
     first = Likelihood(terrain.family, Samples(likelihood.samples.values[:_TRIAL]))
     some = Peaks(peaks.theta[:, :_TRIAL], peaks.value[:_TRIAL])
@@ -36,7 +38,10 @@ def rivals(
     for i in sorted(terrain.peaky & set(model.free)):
         parameter, lone = terrain.family.parameters[i], len(rows) == 1
         if parameter.name in located and parameter.domain.unbounded and not lone:
-            values = scouting.ranked(samples, 14)[slice(1, -1) if samples.n > 14 else ...]
+            values = scouting.ranked(samples, 14 if samples.n >= _LARGE else _LARGE)
+            if samples.n <= 10:  # a peak can lie between two values, far from both
+                between = (values[:-1] + share * np.diff(values, axis=0) for share in _SHARES)
+                values = np.concatenate([values, *between])
         elif lone or len(model.free) <= 2:
             values = scouting.likely(parameter.domain, samples, 200 if lone else 5)
         else:

@@ -4,9 +4,11 @@ import numpy as np
 
 from mlegui.core.climb import Peaks
 from mlegui.core.domains import Domain
+from mlegui.core.information import expected_information, invert
 from mlegui.core.likelihood import Likelihood
+from mlegui.core.model import Model
 from mlegui.core.samples import Samples
-from mlegui.core.types import Array, Indices, Values
+from mlegui.core.types import Array, Indices, Reason, Values
 
 _PLAIN = np.array([-6.0, -4, -2.5, -1.5, -0.7, 0, 0.7, 1.5, 2.5, 4, 6])[:, None]
 
@@ -68,6 +70,19 @@ def sweep(likelihood: Likelihood, theta: Array, choices: dict[int, Array], rows:
             tried = trials(theta, i, np.concatenate([theta[i][None], wide]))
             theta = highest(Peaks(tried, heights(likelihood, tried, rows))).theta
     return theta
+
+
+def scored(likelihood: Likelihood, model: Model, start: Array) -> Array:
+    """One step of Fisher scoring from a θ that all columns share: better than Newton's first."""
+    information = expected_information(model, start[:, 0].tolist())
+    if isinstance(information, Reason) or isinstance(inverse := invert(model, information), Reason):
+        return start
+    steps, moved = inverse @ likelihood.gradient(start, model.free) / likelihood.n, start.copy()
+    for i, step in zip(model.free, steps, strict=True):
+        domain = model.family.parameters[i].domain
+        step = step if domain.unbounded else np.clip(step / domain.stretch(start[i])[0], -1, 1)
+        moved[i] = domain.from_line(domain.to_line(start[i]) + step)
+    return np.where(np.isfinite(moved).all(axis=0), moved, start)
 
 
 def scattered(likelihood: Likelihood, usual: Array, choices: dict[int, Array], count: int) -> Array:

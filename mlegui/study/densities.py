@@ -116,6 +116,10 @@ def _corners(support: Domain, width: float) -> list[float]:
 
 def _refined(family: Family, theta: Theta, x: Array) -> Array:
     """Add points wherever much of the probability falls between two, as under a narrow peak."""
+    if family.integrated and not family.discrete:  # a typed model's probabilities are slow
+        areas = np.exp(np.minimum(family.log_pdf(x[1:] / 2 + x[:-1] / 2, theta), 99)) * np.diff(x)
+        if areas.sum() > 0.96 and areas.max() < 0.06:
+            return x
     heavy = np.flatnonzero(np.diff(family.probability_below(x, theta)) > 0.06)
     if not len(heavy):
         return x

@@ -27,7 +27,7 @@ class Law:
         if count > _KNOTS:
             places = (count - 1) * (1 - np.cos(np.linspace(0, np.pi, _KNOTS))) / 2
             kept = ordered[np.round(places).astype(np.intp)]
-        values = kept[np.r_[True, kept[1:] > kept[:-1]]] if count else kept
+        values = np.concatenate((kept[:1], kept[1:][kept[1:] > kept[:-1]]))
         below, up_to = np.searchsorted(ordered, values), np.searchsorted(ordered, values, "right")
         return cls(values, below / max(count, 1), up_to / max(count, 1))
 

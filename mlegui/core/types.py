@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,8 @@ class Reason:
     text: str
 
 
-class Status(IntEnum):
-    OK = 0
-    BOUNDARY = 1
-    FAILED = 2
+class Status:
+    """Plain numbers, which numpy compares many times faster than an enum's members."""
+
+    OK, BOUNDARY, FAILED = range(3)
+    NAMES = ("ok", "boundary", "failed")

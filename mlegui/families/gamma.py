@@ -20,7 +20,7 @@ def solve(x: Samples, shape: Values | None, rate: Values | None) -> Theta | None
         gap = average(ratios - 1 - np.log(ratios), None)
         # Solve log α − ψ(α) = gap by Newton's method in 1/α, from a start within 1.5%.
         shape = start = (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
-        for _ in range(4):
+        for _ in range(3):
             miss = np.log(shape) - digamma(shape) - gap
             shape = 1 / (1 / shape + miss / (shape - shape * shape * polygamma(1, shape)))
         shape = np.where(start > 1e4, start, shape)  # there the start is the more exact
@@ -59,6 +59,9 @@ FAMILY = Family(
     quantile=lambda p, shape, rate: gammaincinv(shape, p) / rate,
     cdf=lambda x, shape, rate: gammainc(shape, rate * x),
     precise_log=lambda x, shape, rate: log_poisson(shape, rate * x) + np.log(shape) - np.log(x),
+    information=lambda shape, rate: np.array(
+        [[polygamma(1, shape), -1 / rate], [-1 / rate, shape / rate / rate]]
+    ),
     solve=solve,
     starts=lambda x, shape, rate: (
         [(np.exp(x.logs.mean) * rate + 0.3, rate)] if rate is not None else []

@@ -1,5 +1,6 @@
 """Special functions, in the forms that keep their digits."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ def polygamma(order: int, z: Any) -> Any:
     if order == 1 and np.size(z) > 100:
         return _trigamma(z)
     z = np.where(z < -_LARGE, np.nan, z)  # below 0, zeta takes a step for each whole number
-    return (-1) ** (order + 1) * special.gamma(order + 1) * special.zeta(order + 1, z)
+    return (-1) ** (order + 1) * math.factorial(int(order)) * special.zeta(order + 1, z)
 
 
 def _trigamma(z: Any) -> Any:

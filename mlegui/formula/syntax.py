@@ -184,6 +184,8 @@ class _Parser:
 
     def power(self) -> Tree:
         tree = self.atom()
+        if self.take("!"):
+            tree = Call("factorial", (tree,))
         if raised := self.take(*_POWERS):
             tree = Call("^", (tree, Number(_POWERS[raised])))
         return Call("^", (tree, self.signed())) if self.take("^") else tree

@@ -60,7 +60,7 @@ class Worker(QObject):
         self._prompt: deque[_Job] = deque()  # a job stays at the head while it takes its step
         self._background: deque[_Job] = deque()
         self._painting = self._hurrying = 0
-        self._closed = False
+        self._closed = self._awaited = False
         self._threads = [
             threading.Thread(target=self._serve, args=(lane,), name=name, daemon=True)
             for name, lane in (("prompt", self._prompt), ("background", self._background))
@@ -98,7 +98,9 @@ class Worker(QObject):
 
     def wait_for_first_steps(self, seconds: float) -> None:
         with self._state:
+            self._awaited = True
             self._state.wait_for(lambda: not self._prompt, seconds)
+            self._awaited = False
 
     @property
     def idle(self) -> bool:
@@ -194,6 +196,8 @@ class Worker(QObject):
                 self._finished[job.request] = job.answer
                 if len(self._finished) > _KEPT_ANSWERS:
                     self._finished.popitem(last=False)
-            self._state.notify_all()
-        if (value is not None or over) and not job.cancelled:
+            if lane is self._prompt and not lane:  # to wake threads sooner would only slow this one
+                self._state.notify_all()
+            news = (value is not None or over) and not (job.cancelled or self._awaited)
+        if news:
             self.answered.emit()

@@ -19,8 +19,8 @@ from mlegui.study.requests import shared
 from mlegui.study.scene import Point, Problem, Simulated
 
 # Contours of ℓ, as falls from its peak: one, two, three … standard errors out.
-FALLS = (32.0, 18.0, 8.0, 4.5, 2.0, 0.5)
-SHARES = (0.01, 0.1, 0.25, 0.5, 0.75, 0.9)  # contours of L, as shares of its peak
+FALLS = (18.0, 8.0, 4.5, 2.0, 0.5)
+SHARES = (0.01, 0.1, 0.25, 0.5, 0.8)  # contours of L, as shares of its peak
 
 _GUESS = (1.6, -0.9)  # where it begins, in standard errors from the fit
 _TRIES = np.array([[1, -1, 1, -1, 0.3, -0.3, 0.1], [1, 1, -1, -1, 0.3, 0.3, 0]])  # times an offset

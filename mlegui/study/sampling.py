@@ -135,7 +135,7 @@ def estimates_here(problem: Problem, contest: Contest, seed: int) -> tuple[float
 
 
 def sampling(problem: Problem, contest: Contest, repeats: Repeats) -> Iterator[Sampling | None]:
-    if problem.n > QUICK_N:
+    if problem.n > QUICK_N or problem.model.family.collapsed:  # such fits need many starts
         yield None
     observations(problem)  # refuses a truth that cannot be drawn from
     yield from run_contest(experiment_for(problem, repeats), contest)
@@ -207,10 +207,11 @@ def _ordered(estimates: Estimates) -> Array:
 def _examples(values: Array, span: Range) -> tuple[Array, Indices]:
     """One estimate from each pixel or so of the span, which is all that a click can tell apart."""
     replicates = np.flatnonzero(np.isfinite(values))
-    cells = np.clip((values[replicates] - span[0]) / (span[1] - span[0]), -0.1, 1.1) + 0.1
+    cells = ((values[replicates] - span[0]) / (span[1] - span[0])).clip(-0.1, 1.1) + 0.1
     chosen = np.full(_CELLS + 1, -1)
     chosen[(cells * (_CELLS / 1.2)).astype(np.intp)] = replicates
-    return values[chosen[chosen >= 0]], chosen[chosen >= 0]
+    chosen = chosen[chosen >= 0]
+    return values[chosen], chosen
 
 
 def _histogram(ordered: Array, span: Range) -> Histogram:
@@ -224,6 +225,5 @@ def _histogram(ordered: Array, span: Range) -> Histogram:
     if not high - low > 1e-9 * (span[1] - span[0]):
         low, high = span
     visible = 130 * (high - low) / (span[1] - span[0])  # bars a few pixels wide
-    return histogram(
-        ordered, (low, high), int(np.clip(min(2 * len(ordered) ** (1 / 3), visible), 6, 80))
-    )
+    bins = max(6, min(2 * len(ordered) ** (1 / 3), visible, 80))
+    return histogram(ordered, (low, high), int(bins))

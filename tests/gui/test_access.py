@@ -18,8 +18,8 @@ from mlegui.families import CATALOGUE
 from mlegui.gui import theme
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.panels.table import Table
-from mlegui.study.views import VIEWS
 from mlegui.study import edits, staging
+from mlegui.study.views import VIEWS
 
 Key = Qt.Key
 CONTROLS = (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, Panel, Table)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from mlegui.gui import theme
 from mlegui.gui.look import Look
 from mlegui.gui.panels.axes_dialog import AxesDialog
+from mlegui.gui.panels.panel import Panel
 from mlegui.gui.plotting.marks import Line, Spot
 from mlegui.study import edits
 
@@ -129,6 +130,16 @@ def test_a_ghost_keeps_the_frozen_curve(user):
     assert np.array_equal(ghost.y, frozen.y) and np.array_equal(ghost.x, frozen.x)
     user.menu("View", "Clear the ghosts")
     assert "ghost" not in key(panel)
+
+
+def test_a_ghost_of_another_model_is_left_out_where_it_makes_no_sense(user):
+    user.press(Key.Key_G, CONTROL)
+    user.click(user.window.sidebar.parameters.known[1])
+    assert "ghost" in key(user.window.tabs.view.data)
+    view = user.open_view("Likelihood")
+    user.click(view.topics.buttons["moments"])
+    shown = [panel for panel in view.findChildren(Panel) if panel.isVisible()]
+    assert shown and all("ghost" not in key(panel) for panel in shown)
 
 
 def test_the_guess_moves_by_keyboard_and_the_plot_describes_itself(user, qtbot):

@@ -1,9 +1,14 @@
+from importlib.resources import files
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
+from mlegui.families import CATALOGUE
 from mlegui.gui.controls.components import ComponentsDialog
+from mlegui.gui.controls.formula import ready_made_name
+from mlegui.gui.controls.model import density_latex
 from mlegui.study.fitting import observations
 
 
@@ -112,3 +117,9 @@ def test_weights_keep_their_total_and_components_can_be_edited(user, bar, qtbot)
     assert len(bar.parameters.dials) == 6
     assert user.scene.family.log_density.components[0].family.name == "laplace"
     assert user.window.tabs.view.log_likelihood.picture
+
+
+def test_the_ready_made_densities_are_those_of_the_catalogue():
+    """If not, run packaging/pictures.py."""
+    shipped = {file.name for file in (files("mlegui.resources") / "typeset").iterdir()}
+    assert shipped == {ready_made_name(density_latex(family)) for family in CATALOGUE.values()}

@@ -2,7 +2,9 @@
 
 import contextlib
 import functools
+import hashlib
 import re
+from importlib.resources import files
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -35,6 +37,16 @@ def for_screen(latex: str) -> str:
 @functools.lru_cache(maxsize=256)
 def typeset(latex: str) -> bytes:
     """As SVG. This is slow, so ask the worker for it."""
+    ready = files("mlegui.resources") / "typeset" / ready_made_name(latex)
+    return ready.read_bytes() if ready.is_file() else typeset_afresh(latex)
+
+
+def ready_made_name(latex: str) -> str:
+    """The built-in densities ship typeset, so that starting need not load the typesetter."""
+    return hashlib.sha256(latex.encode(errors="replace")).hexdigest()[:16] + ".svg"
+
+
+def typeset_afresh(latex: str) -> bytes:
     import ziamath
 
     ziamath.config.svg2 = False  # Qt reads no <symbol>

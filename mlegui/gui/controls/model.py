@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout
 
+from mlegui.core.family import Family
 from mlegui.core.mixtures import KnownMixture
 from mlegui.families import family_named
 from mlegui.families.typed import Definition, definition_of
@@ -19,6 +20,10 @@ from mlegui.gui.worker import Answer
 from mlegui.study import edits
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
+
+
+def density_latex(family: Family) -> str:
+    return f"{'p' if family.discrete else 'f'}(x) = {family.log_density.latex}"
 
 
 class ModelControl(Control):
@@ -47,8 +52,7 @@ class ModelControl(Control):
         self.follow(store.scene)
 
     def requests(self, scene: Scene) -> Sequence[Request]:
-        family = scene.family
-        return (ask(typeset, f"{'p' if family.discrete else 'f'}(x) = {family.log_density.latex}"),)
+        return (ask(typeset, density_latex(scene.family)),)
 
     def present(self, scene: Scene, answers: Sequence[Answer | None]) -> None:
         self.follow(scene)

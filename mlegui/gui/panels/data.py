@@ -49,6 +49,7 @@ def density_marks(curve: Curve, ink: Ink, by_integer: bool) -> list[Mark]:
 
 
 class DataPanel(Panel):
+    suits_any_model = True
     second = (theme.GUESS, "guess θ", "The density at your guess.")  # of its three densities
 
     def __init__(self, store: Store) -> None:

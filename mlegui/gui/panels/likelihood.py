@@ -14,13 +14,14 @@ from mlegui.study.scene import Scene
 
 _ABOUT = {
     False: "How probable the data are under each θ. L is far too small to plot as it stands, so "
-    "it is drawn as a share of its peak. On a map, the contours are at 1, 10, 25, 50, 75 and 90%.",
+    "it is drawn as a share of its peak. On a map, the contours are at 1, 10, 25, 50 and 80%.",
     True: "The log of the likelihood, which peaks at the same θ. On a map, the contours lie "
-    "0.5, 2, 4.5, 8, 18 and 32 below the peak: about 1, 2, 3, 4, 6 and 8 standard errors out.",
+    "0.5, 2, 4.5, 8 and 18 below the peak: about 1, 2, 3, 4 and 6 standard errors out.",
 }
 
 
 class LikelihoodPanel(Panel):
+    suits_any_model = True
     default_grip = "guess"
 
     def __init__(self, store: Store, log: bool) -> None:

@@ -24,10 +24,12 @@ from mlegui.study.scene import Lock, Scene
 class Panel(HandledPlot, Readout):
     """A subclass gives `requests` and `draw`, and `drag` if it has grips."""
 
+    suits_any_model = False  # or else it shows no ghost of a different model
+
     def __init__(self, store: Store, title: str, about: str) -> None:
         super().__init__(title, about)
         self.store = store
-        self.ghost = Ghost(self)
+        self.ghost = Ghost(self, self.suits_any_model)
 
     def draw(self, scene: Scene, *results: Any, **_: Any) -> Picture:
         """May raise a Refusal, which is then shown in place of the picture."""

@@ -33,6 +33,7 @@ _Z = np.linspace(-3.6, 3.6, 45)
 
 
 class SamplingPanel(Panel):
+    suits_any_model = True
     tells_truth = True
 
     def __init__(self, store: Store) -> None:

@@ -36,12 +36,15 @@ def without_truth(picture: Picture) -> Picture:
 class Ghost:
     """Gathers what a panel needs in order to draw the scene as it was when frozen."""
 
-    def __init__(self, panel: Readout) -> None:
-        self._panel = panel
+    def __init__(self, panel: Readout, any_model: bool) -> None:
+        self._panel, self._any_model = panel, any_model
         self._answers: Sequence[Answer | None] = ()
 
     def requests(self, scene: Scene) -> Sequence[Request]:
-        return self._panel.requests(scene.ghost) if scene.ghost else ()
+        ghost = scene.ghost
+        if ghost and (self._any_model or ghost.model.pattern == scene.model.pattern):
+            return self._panel.requests(ghost)
+        return ()
 
     def present(self, scene: Scene, answers: Sequence[Answer | None]) -> None:
         if [*map(id, answers)] != [*map(id, self._answers)]:
@@ -50,7 +53,9 @@ class Ghost:
 
     def picture(self, scene: Scene, draw: Callable[..., Picture]) -> Picture | None:
         needed = self._answers[: len(self._answers) - self._panel.optional]
-        if scene.ghost is None or not all(a and not isinstance(a.value, Reason) for a in needed):
+        if not (
+            scene.ghost and needed and all(a and not isinstance(a.value, Reason) for a in needed)
+        ):
             return None
         try:
             return draw(scene.ghost, *(answer and answer.value for answer in self._answers))

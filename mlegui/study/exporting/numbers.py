@@ -22,7 +22,6 @@ from mlegui.study.scene import Scene
 from mlegui.study.tables import read_text
 
 _ROWS = 5000  # at a time
-_STATUSES = [status.name.lower() for status in Status]
 
 
 class Part(NamedTuple):
@@ -85,6 +84,6 @@ def _experiment(scene: Scene) -> Experiment:
 def _columns(found: tuple[Array, Array] | Reason, count: int) -> list[list[str]]:
     if isinstance(found, Reason):
         return [[""] * count, ["unavailable"] * count]
-    statuses = [_STATUSES[status] for status in found[1].tolist()]
+    statuses = [Status.NAMES[status] for status in found[1].tolist()]
     pairs = zip(found[0].tolist(), statuses, strict=True)
     return [["" if s == "failed" else repr(v).replace("inf", "Inf") for v, s in pairs], statuses]

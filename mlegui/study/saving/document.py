@@ -64,9 +64,7 @@ class Reader:
         if type(version) is not int or version < 1:
             raise Refusal("it does not begin with a version, as a scene or a lesson does")
         if version > VERSION:
-            raise Refusal(
-                f"it was saved by a newer mlegui, in format {version}, not {VERSION}"
-            )
+            raise Refusal(f"it was saved by a newer mlegui, in format {version}, not {VERSION}")
         stored = from_plain(dict[str, _Data], self.tables.pop("data", {}), "data")
         self._data = {name: _dataset(each, f"data.{name}") for name, each in stored.items()}
 

@@ -114,6 +114,7 @@ class MeetingPanel(Panel):
 class MatchedData(DataPanel):
     """With the method's density in place of the guess's."""
 
+    suits_any_model = False
     second = (MATCHED, f"moments {_TILDE}", "The density at the method-of-moments estimate.")
 
     def requests(self, scene: Scene) -> Sequence[Request]:

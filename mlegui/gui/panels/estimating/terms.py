@@ -33,6 +33,8 @@ def _picked(scene: Scene) -> tuple[Request, Request]:
 
 
 class StemPanel(DataPanel):
+    suits_any_model = False
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.title = "L is the product of the stems"

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from mlegui.core.estimators import METHODS, Estimator, trimmed_count
+from mlegui.core.family import Tails
 from mlegui.core.model import Model
 from mlegui.core.targets import Target
 from mlegui.core.types import Theta
@@ -22,6 +23,8 @@ _UNKNOWN = math.nan  # spreads through the arithmetic, so that nothing is claime
 def tail_index(model: Model, theta: Theta, n: int, estimator: Estimator, target: Target) -> float:
     """The estimator's moments exist only below this order. Infinite unless known to be less."""
     rules = _Rules(model, theta, n, target)
+    if rules.tails == Tails():
+        return math.inf
     rivals = {Estimator.parse(model.family, f): order for f, order in rules.tails.rivals.items()}
     index = rules.index(estimator.tree, rivals)
     return math.inf if math.isnan(index) else index

@@ -24,7 +24,7 @@ from mlegui.study.requests import Progress, Request
 
 _KEPT_ANSWERS = 100
 _HEAVY = 200_000  # replicates: a larger result is not kept once it is off the screen
-_GRACE = 0.03  # seconds before new work goes on in the background: mid-drag, it is about to lapse
+_GRACE = 0.05  # seconds before new work goes on in the background: mid-drag, it is about to lapse
 _log = logging.getLogger(__name__)
 
 

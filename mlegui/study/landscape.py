@@ -25,7 +25,7 @@ SHARES = (0.01, 0.1, 0.25, 0.5, 0.8)  # contours of L, as shares of its peak
 _GUESS = (1.6, -0.9)  # where it begins, in standard errors from the fit
 _TRIES = np.array([[1, -1, 1, -1, 0.3, -0.3, 0.1], [1, 1, -1, -1, 0.3, 0.3, 0]])  # times an offset
 _COARSE, _FINE = 25, 53
-_QUICK = 250_000  # terms of ℓ that take about three milliseconds
+_QUICK = 100_000  # terms of ℓ that take about a millisecond
 _PROFILE_COST = 60  # a refit, in evaluations of ℓ
 
 Band = tuple[Array, Array]  # the outline of a region: its points, and where each ring starts
@@ -71,7 +71,7 @@ def landscape(
         yield result(curve(fit, axes[0], frame, profiled, exact=False))
         return
     if cost * _FINE**2 > _QUICK:
-        if cost * _COARSE**2 > 20 * _QUICK:
+        if cost * _COARSE**2 > 50 * _QUICK:
             yield None
         yield result(surface(fit, axes, frame, _COARSE, profiled, exact=False))
     yield result(surface(fit, axes, frame, _FINE, profiled, exact=False))
@@ -90,6 +90,7 @@ def _bands(section: Section) -> tuple[tuple[Band, ...], tuple[Band, ...]]:
     return tuple(map(band, FALLS)), tuple(map(band, -np.log(SHARES)))
 
 
+@shared
 def guess(problem: Problem, axes: tuple[int, ...], point: Point) -> Place:
     fit = fitted(problem)
     theta = _resolved(fit, framed(problem, axes), axes, point, _GUESS)

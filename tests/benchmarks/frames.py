@@ -96,8 +96,7 @@ def ours(window, name, n):
 
 def main():
     app = QApplication([])
-    theirs = peer()
-    print(f"iminuit, one panel: {theirs:.1f} ms on the {app.platformName()} platform")
+    print(f"On the {app.platformName()} platform")
     collector = GarbageCollector()
     folder = tempfile.TemporaryDirectory()
     settings = QSettings(f"{folder.name}/mlegui.ini", QSettings.Format.IniFormat)
@@ -107,6 +106,10 @@ def main():
     rest(1.5)
     for model in sys.argv[1:] or MODELS:
         name, _, n = model.partition(":")
+        window.store.edit(lambda _: opening_scene())  # nothing runs while the peer is timed
+        rest(0.5)
+        theirs = peer()
+        print(f"{'iminuit, one panel':22}         median {theirs:5.1f} ms")
         for kind, times, stale in ours(window, name, int(n or 50)):
             median, worst = np.percentile(times, [50, 99])
             print(

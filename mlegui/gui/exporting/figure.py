@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QAbstractButton, QGraphicsItem, QScrollArea, QScrollBar, QWidget
+from PySide6.QtWidgets import QAbstractButton, QScrollArea, QScrollBar, QWidget
 
 from mlegui.errors import Refusal
 from mlegui.gui import theme
@@ -60,17 +60,13 @@ def drawing(parts: Sequence[QWidget], title: str) -> Drawing:
 
 @contextmanager
 def _posed(part: QWidget) -> Iterator[None]:
-    """Without what invites a click or follows from one, and without caches of pixels."""
+    """Without what invites a click or follows from one."""
     with ExitStack() as undo:
         if isinstance(part, Readout):
             part.exporting = True
             undo.callback(setattr, part, "exporting", False)
         if isinstance(part, Table):
             part.selectionModel().clear()
-        if isinstance(part, Panel):
-            for item in part.scene().items():
-                undo.callback(item.setCacheMode, item.cacheMode())
-                item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         yield
 
 

@@ -6,12 +6,13 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEasingCurve, QRectF, QSizeF, Qt, QVariantAnimation
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
+from PySide6.QtWidgets import QGraphicsView
 
 from mlegui.core.histograms import Range
 from mlegui.gui import theme
 from mlegui.gui.plotting import framing
-from mlegui.gui.plotting.canvas import Canvas, pen
+from mlegui.gui.plotting.axis import TickedAxis, tick_label
+from mlegui.gui.plotting.canvas import Canvas
 from mlegui.gui.plotting.heading import MARGIN, Heading
 from mlegui.gui.plotting.lettering import lettering
 from mlegui.gui.plotting.picture import Picture
@@ -33,7 +34,9 @@ class Plot(pg.GraphicsView):
         self._journey = (self.ranges, self.ranges)
         self._margins = (0.0, 0.0)  # at the top and the left: they only grow, lest the plot jump
         self._laid_out: object = None
-        self._axes = [self._new_axis(side) for side in ("bottom", "left")]
+        self._axes = [TickedAxis(side) for side in ("bottom", "left")]
+        for axis in self._axes:
+            self.addItem(axis)
         self._easing = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_EASING_MS)
         self._easing.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._easing.valueChanged.connect(self._ease)
@@ -41,6 +44,7 @@ class Plot(pg.GraphicsView):
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setOptimizationFlag(QGraphicsView.OptimizationFlag.DontAdjustForAntialiasing)
         self.setAcceptDrops(False)
         self.setMinimumSize(200, 150)
         self.setAccessibleName(title)
@@ -120,24 +124,6 @@ class Plot(pg.GraphicsView):
         painter.restore()
         canvas.painter = None
 
-    def _new_axis(self, side: str) -> pg.AxisItem:
-        axis = pg.AxisItem(
-            side, pen=pen(theme.FAINT), textPen=theme.colour(theme.MUTED), maxTickLength=4
-        )
-        axis.enableAutoSIPrefix(False)
-        axis.setStyle(
-            tickFont=theme.font(0.92),
-            tickAlpha=255,
-            tickTextOffset=3 if side == "left" else -2,
-            autoExpandTextSpace=False,
-            autoReduceTextSpace=False,
-            hideOverlappingLabels=False,
-        )
-        axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.addItem(axis)
-        axis.hide()
-        return axis
-
     def _go_to(self, ranges: tuple[Range, Range], ease: bool) -> None:
         self._easing.stop()
         self._journey = (self.ranges if ease else ranges, ranges)
@@ -167,11 +153,10 @@ class Plot(pg.GraphicsView):
 
     def _place_axes(self, picture: Picture, top: float) -> QRectF:
         """Set the ticks, and give the area that is left for the marks."""
-        metrics, (bottom, left) = theme.metrics(0.92), self._axes
-        line = theme.LINE
+        (bottom, left), line = self._axes, theme.LINE
 
         def widest(found: list[tuple[float, str]]) -> float:
-            return max((metrics.horizontalAdvance(text) for _, text in found), default=0)
+            return max((tick_label(text).width for _, text in found), default=0)
 
         height = max(self.height() - top - 2 * line - 11, 10)
         y_ticks = ticks(picture.y, self.ranges[1], int(min(height / (1.6 * line), 7)))
@@ -189,19 +174,10 @@ class Plot(pg.GraphicsView):
             x_ticks = ticks(picture.x, self.ranges[0], most)
             if (len(x_ticks) - 1) * (widest(x_ticks) + theme.LINE) < 0.8 * area.width():
                 break
-        # A label at the very end would be cut off by the panel's edge.
-        px = Canvas(area, *self.ranges).px
-        x_ticks = [
-            (v, t) for v, t in x_ticks if px(v) + metrics.horizontalAdvance(t) / 2 < self.width()
-        ]
         self._margins = (top, margin)
         left.setVisible(picture.y.ticks)
         bottom.setVisible(picture.x.ticks)
-        bottom.setHeight(2 * line)
-        left.setWidth(area.left())
-        left.setGeometry(QRectF(0, area.top(), area.left(), area.height()))
-        bottom.setGeometry(QRectF(area.left(), area.bottom() - 1, area.width(), 2 * line))
-        for axis, span, found in zip(self._axes, self.ranges, (x_ticks, y_ticks), strict=True):
-            axis.setTicks([found])
-            axis.setRange(*span)
+        canvas = Canvas(area, *self.ranges)
+        bottom.place(area, [(canvas.px(value), text) for value, text in x_ticks])
+        left.place(area, [(canvas.py(value), text) for value, text in y_ticks])
         return area

@@ -46,14 +46,10 @@ OPERATIONS: Operations = {
 @np.errstate(all="ignore")
 def evaluate(tree: Tree, values: Mapping[str, Any], operations: Operations = OPERATIONS) -> Any:
     """Floating-point throughout, so 9^9^9^9 overflows at once."""
-
-    def value(node: Tree) -> Any:
-        match node:
-            case Number(number):
-                return number
-            case Name(text):
-                return values[text]
-            case Call(function, arguments):
-                return operations[function](*map(value, arguments))
-
-    return value(tree)
+    match tree:
+        case Number(number):
+            return number
+        case Name(text):
+            return values[text]
+        case Call(function, arguments):
+            return operations[function](*(evaluate(each, values, operations) for each in arguments))

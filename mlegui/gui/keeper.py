@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from mlegui.errors import Refusal
 from mlegui.gui.files import ask_to_save, ask_where_to_save, written
 from mlegui.gui.session import Session, Work
-from mlegui.gui.store import Store
+from mlegui.gui.store import History, Store
 from mlegui.study import edits
 from mlegui.study.saving import document
 from mlegui.study.scene import Scene
@@ -66,7 +66,8 @@ class Keeper(QObject):
     def adopt(self, scene: Scene, path: Path | None, saved: bool = True) -> None:
         self.adopting.emit()
         self.path, self._saved = path, scene if saved else None
-        self._store.edit(lambda _: scene)
+        # Undo must not bring back another scene under the name of this file.
+        self._store.switch(History(scene))
         self._follow()
 
     def save(self, then: Callable[[], None] = lambda: None) -> None:
@@ -74,6 +75,17 @@ class Keeper(QObject):
             self._write(self.path, then)
         else:
             self.save_as(then)
+
+    def save_copy(self) -> None:
+        """The scene on show goes to a file of its own, and leaves the one set aside alone."""
+        text = document.scene_text(self._store.scene)
+        kinds = {document.SUFFIX: "Scene"}
+
+        def write(path: Path) -> None:
+            if written(path, text, self.said.emit):
+                self.remember(path)
+
+        ask_where_to_save(self._window, Path("scene"), kinds, write)
 
     def save_as(self, then: Callable[[], None] = lambda: None) -> None:
         kinds = {document.SUFFIX: "Scene"}

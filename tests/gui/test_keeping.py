@@ -36,6 +36,13 @@ def test_a_scene_is_saved_and_reopened_from_the_recent_files(user, qtbot, tmp_pa
     assert user.window.tabs.view.table.texts() == table
 
 
+def test_undo_cannot_put_another_scene_under_an_opened_files_name(user, tmp_path):
+    opened = edits.new_sample(user.scene)
+    user.window.keeper.open(opened, tmp_path / "one.mlegui")
+    user.press(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert user.scene is opened
+
+
 def test_unsaved_work_is_not_discarded_without_asking(user, tmp_path):
     user.choose_model("weibull")
     work = user.scene

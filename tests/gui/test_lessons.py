@@ -100,6 +100,16 @@ def test_data_typed_in_a_lesson_are_not_lost_without_asking(user):
     assert user.window.isWindowModified()
 
 
+def test_saving_in_a_lesson_writes_the_scene_on_show(user, tmp_path):
+    user.choose_model("weibull")
+    play(user)
+    user.edit(edits.load_data, Dataset(np.array([4.25, 5]), source=TYPED))
+    user.press(Key.Key_S, CTRL)
+    user.save_as(tmp_path / "shown")
+    assert "4.25" in (tmp_path / "shown.mlegui").read_text(encoding="utf-8")
+    assert user.window.keeper.modified
+
+
 def test_a_lesson_is_written_tried_and_saved(user, qtbot, tmp_path):
     own = user.scene
     user.menu("Lessons", "Write a lesson")

@@ -137,10 +137,16 @@ class Teacher(QObject):
             self._confirm(partial(self._window.keeper.open, scene, path))
 
     def save(self) -> None:
-        (self.author or self._window.keeper).save()
+        if self.reading and not self.author:
+            self._window.keeper.save_copy()
+        else:
+            (self.author or self._window.keeper).save()
 
     def save_as(self) -> None:
-        (self.author or self._window.keeper).save_as()
+        if self.reading and not self.author:
+            self._window.keeper.save_copy()
+        else:
+            (self.author or self._window.keeper).save_as()
 
     def holds_back(self, then: Callable[[], object]) -> bool:
         """Whether the window must stay open, to ask about work that would not come back."""

@@ -111,7 +111,7 @@ def test_histograms_are_densities_of_the_chosen_estimators(user, view):
 
 def test_a_quantity_that_does_not_exist_shows_its_reason(user, view):
     user.choose_model("cauchy")
-    assert "No bias" in next(row for row in view.table.texts() if row[0] == "Sample mean")[2]
+    assert "MSE undefined" in next(row for row in view.table.texts() if row[0] == "Sample mean")[2]
     user.edit(replace, n=1)
     assert "only one value" in view.likelihood.message
     user.choose_model("poisson")

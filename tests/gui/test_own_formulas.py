@@ -26,7 +26,7 @@ def test_a_free_letter_becomes_a_slider_and_the_hint_follows_it(user, bar):
     row, [dial] = bar.rows["a*max(x)"], bar.knobs.dials.values()
     assert row.verdict.text().startswith("Biased: −0.27")  # −θ/(n + 1)
     user.type(dial.box, "11/10")
-    assert row.verdict.text().startswith("Consistent with unbiased")
+    assert row.verdict.text().startswith("No sign of bias")
     rows = user.window.tabs.view.table.texts()
     assert rows[-2][0] == "a*max(x)"
     assert float(rows[-2][1]) == pytest.approx(1.1 * float(rows[0][1]), abs=2e-3)

@@ -99,7 +99,7 @@ def test_the_mse_is_stacked_and_follows_a_knob(user, topic):
 
 def test_without_moments_the_tables_give_quartiles(user, topic):
     page = topic("errors", "cauchy", estimators=("mean(x)",))
-    assert page.table.texts()[0][1].startswith("No bias, variance or MSE; median")
+    assert page.table.texts()[0][1].startswith("Bias, variance, MSE undefined; median")
     assert "quartiles" in user.open_view("Overview").table.texts()[0][2]
 
 

@@ -23,7 +23,7 @@ def verdict(distribution: Distribution | Reason) -> str:
     if bias.error is None and np.isfinite(bias.value):
         return "Its variance is infinite, so simulation cannot say."
     near = abs(bias.value) <= _ERRORS * (bias.error or 0)
-    return f"{'Consistent with unbiased' if near else 'Biased'}: {wording.simulated(bias)}"
+    return f"{'No sign of bias' if near else 'Biased'}: {wording.simulated(bias)}"
 
 
 def verdict_label() -> QLabel:

@@ -96,7 +96,7 @@ def _robust(distribution: Distribution, why: Reason, span: int) -> Cell:
         return reason_cell(why, span, "none: ")
     quartiles = [distribution.quantile(p) for p in (0.25, 0.5, 0.75)]
     low, median, high = (wording.number(q.value, 3, q.error and 10 * q.error) for q in quartiles)
-    lacking = "No bias, variance or MSE" if span == 3 else "None"
+    lacking = "Bias, variance, MSE undefined" if span == 3 else "None"
     text = f"{lacking}; median {median}, quartiles {low} to {high}"
     errors = ", ".join(map(wording.simulated, quartiles))
     tip = f"{wording.sentence(why)} The quartiles and median do exist: {errors}."

@@ -4,7 +4,7 @@ import weakref
 import numpy as np
 
 from mlegui.formula.arrays import evaluate
-from mlegui.formula.tree import Name
+from mlegui.formula.syntax import Name
 
 
 def test_evaluating_a_formula_frees_its_batch_without_the_garbage_collector():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mlegui.core.density import FormulaDensity
-from mlegui.core.exponential import exponential_form
+from mlegui.core.exponential import Obstacle, exponential_form
 from mlegui.core.model import Model
 from mlegui.core.parameter import POSITIVE, Parameter
 from mlegui.core.targets import Target
@@ -41,11 +41,20 @@ def test_a_formula_too_long_to_split_is_left_undecided(density, names):
     )
 
 
-@pytest.mark.parametrize("rate", ["a^5 + a + 1", "(1 + a)^900 + a", "a^a^a^a^a", "a + exp(a)"])
+@pytest.mark.parametrize("rate", ["a^5 + a + 1", "a^a^a^a^a", "a + exp(a)"])
 def test_a_form_stands_even_if_its_parameter_cannot_be_solved_for(rate):
     form = exponential_form(model(f"({rate})*exp(-({rate})*x)"))
     assert form.latex["T"] == ("x",)
     assert not form.invertible
+
+
+def test_a_rate_of_huge_degree_gives_its_form_or_is_left_undecided():
+    # sympy tries its assumptions in a random order, and some orders spend the allowance.
+    form = exponential_form(model("((1 + a)^900 + a)*exp(-((1 + a)^900 + a)*x)"))
+    if isinstance(form, Obstacle):
+        assert form.undecided
+    else:
+        assert form.latex["T"] == ("x",) and not form.invertible
 
 
 @pytest.mark.parametrize(

@@ -137,14 +137,18 @@ _LOGS: Operations = {
     "choose": lambda n, k: _log_gamma(n + 1) - _log_gamma(k + 1) - _log_gamma(n - k + 1),
 }
 
-_OPERATIONS: Operations = {
-    **{name: lambda *z, log=log: sympy.exp(log(*z)) for name, log in _LOGS.items()},
+ARITHMETIC: Operations = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.truediv,
     "^": operator.pow,
     "neg": operator.neg,
+}
+
+_OPERATIONS: Operations = {
+    **{name: lambda *z, log=log: sympy.exp(log(*z)) for name, log in _LOGS.items()},
+    **ARITHMETIC,
     "<": sympy.Lt,
     "<=": sympy.Le,
     ">": sympy.Gt,

@@ -1,7 +1,6 @@
 """A checked syntax tree as an exact expression: ½ and π stay as they are."""
 
 import math
-import operator
 from collections.abc import Mapping
 from fractions import Fraction
 
@@ -10,7 +9,7 @@ import sympy
 
 from mlegui.core.derivation.algebra import TooLong, limited
 from mlegui.formula.arrays import Operations
-from mlegui.formula.symbolic import Expr, Magnitude
+from mlegui.formula.symbolic import ARITHMETIC, Expr, Magnitude
 from mlegui.formula.syntax import Call, Name, Number, Tree
 
 _LARGEST = 1000  # exact arithmetic on larger numbers, as powers, can take for ever
@@ -46,12 +45,7 @@ def _test(relation: type) -> Expr:
 
 
 _OPERATIONS: Operations = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "^": operator.pow,
-    "neg": operator.neg,
+    **ARITHMETIC,
     "<": _test(sympy.Lt),
     "<=": _test(sympy.Le),
     ">": _test(sympy.Gt),

@@ -16,6 +16,7 @@ from mlegui.study.saving import document
 from mlegui.study.scene import Scene
 
 _RECENT = 8
+_KINDS = {document.SUFFIX: "Scene"}
 
 
 class Keeper(QObject):
@@ -79,18 +80,16 @@ class Keeper(QObject):
     def save_copy(self) -> None:
         """The scene on show goes to a file of its own, and leaves the one set aside alone."""
         text = document.scene_text(self._store.scene)
-        kinds = {document.SUFFIX: "Scene"}
 
         def write(path: Path) -> None:
             if written(path, text, self.said.emit):
                 self.remember(path)
 
-        ask_where_to_save(self._window, Path("scene"), kinds, write)
+        ask_where_to_save(self._window, Path("scene"), _KINDS, write)
 
     def save_as(self, then: Callable[[], None] = lambda: None) -> None:
-        kinds = {document.SUFFIX: "Scene"}
         ask_where_to_save(
-            self._window, self.path or Path("scene"), kinds, lambda to: self._write(to, then)
+            self._window, self.path or Path("scene"), _KINDS, lambda to: self._write(to, then)
         )
 
     def confirm(self, then: Callable[[], None], what: str = "This scene has changes that") -> None:

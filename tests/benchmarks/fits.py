@@ -1,9 +1,9 @@
-"""Simulated fits a second at n = 50, drawing included, beside loops over scipy and iminuit.
+"""Simulated fits a second, drawing included, beside the faster of a scipy and an iminuit loop.
 
-    uv run --group benchmarks python tests/benchmarks/fits.py [FAMILY...]
+    uv run --group benchmarks python tests/benchmarks/fits.py [MODEL...] [N...]
 
-Everything runs on one thread and is timed in processor time. The peers draw with numpy, as
-mlegui does. iminuit gets a hand-written cost, starts from the truth and skips its error matrix.
+mlegui runs on its usual threads, and is timed by the clock. The peers draw with numpy too. Each
+row also gives the ratio on one thread in processor time, which other programs hardly disturb.
 """
 
 import sys
@@ -11,151 +11,110 @@ import time
 import warnings
 
 import numpy as np
-from iminuit import Minuit
-from scipy import stats
-from scipy.special import betaln, gammaln
+from peers import peers_for
+from rows import MODELS, SIZES, Row, family_named, random_truth
 
 from mlegui.core.estimators import Estimator
 from mlegui.core.model import Model
-from mlegui.core.simulate import Experiment, simulate
+from mlegui.core.simulate import (
+    MAX_REPLICATES,
+    THREADS,
+    Experiment,
+    batch_rows,
+    replicate,
+    simulate,
+)
 from mlegui.core.targets import Target
 from mlegui.families import CATALOGUE
-from mlegui.families.typed import Definition, family_for
 
-N = 50
-SECONDS = 0.3
-ROUNDS = 3  # the best one counts, for every contestant
-
-
-def gamma(x):
-    mean, mean_log = x.mean(), np.log(x).mean()
-    return lambda a, b: -N * (a * np.log(b) - gammaln(a) + (a - 1) * mean_log - b * mean)
+SECONDS = 0.1  # of each timing
+ROUNDS = 3  # the contestants take turns, and each one's best round counts
+NEAR_DRAWING = 1.5
+GOALS = {10: 40, 50: 40, 1000: 4, 100_000: 1}
+GOALS_AT_50 = {"weibull": 150, "cauchy": 150, "student-t": 150, "normal-mixture": 20}
 
 
-def beta(x):
-    low, high = np.log(x).mean(), np.log1p(-x).mean()
-    return lambda a, b: -N * ((a - 1) * low + (b - 1) * high - betaln(a, b))
-
-
-def weibull(x):
-    logs = np.log(x)
-
-    def cost(k, s):
-        z = k * (logs - np.log(s))
-        return (np.exp(z) - z).sum() - N * np.log(k)
-
-    return cost
-
-
-def cauchy(x):
-    return lambda m, s: N * np.log(s) + np.log1p(np.square((x - m) / s)).sum()
-
-
-def gumbel(x):
-    return lambda m, s: N * np.log(s) + ((x - m) / s + np.exp((m - x) / s)).sum()
-
-
-def laplace(x):
-    return lambda m, s: N * np.log(s) + np.abs(x - m).sum() / s
-
-
-def logistic(x):
-    return lambda m, s: N * np.log(s) + 2 * np.log(np.cosh((x - m) / (2 * s))).sum()
-
-
-def student_t(x):
-    def cost(m, s, df):
-        constant = np.log(s) + np.log(df) / 2 + betaln(df / 2, 0.5)
-        return N * constant + (df + 1) / 2 * np.log1p(np.square((x - m) / s) / df).sum()
-
-    return cost
-
-
-def negative_binomial(x):
-    total = x.sum()
-    return lambda m, r: (
-        N * (gammaln(r) + r * np.log1p(m / r)) - gammaln(x + r).sum() - total * np.log(m / (m + r))
-    )
-
-
-def normal_mixture(x):
-    def part(m, s):
-        return np.exp(-np.square((x - m) / s) / 2) / s
-
-    return lambda w, m1, s1, m2, s2: -np.log(w * part(m1, s1) + (1 - w) * part(m2, s2)).sum()
-
-
-# By family: −ℓ for iminuit, and scipy's fit where it has one.
-PEERS = {
-    "gamma": (gamma, lambda x: stats.gamma.fit(x, floc=0)),
-    "cauchy": (cauchy, stats.cauchy.fit),
-    "beta": (beta, lambda x: stats.beta.fit(x, floc=0, fscale=1)),
-    "weibull": (weibull, lambda x: stats.weibull_min.fit(x, floc=0)),
-    "gumbel": (gumbel, stats.gumbel_r.fit),
-    "laplace": (laplace, stats.laplace.fit),
-    "logistic": (logistic, stats.logistic.fit),
-    "student-t": (student_t, stats.t.fit),
-    "negative-binomial": (negative_binomial, None),
-    "normal-mixture": (normal_mixture, None),
-}
-
-
-def typed(name):
-    """A built-in family's formula, as a user would type it: nothing else is known of it."""
-    family = CATALOGUE[name]
-    ranges = tuple((p.name, f"({p.domain.low}, {p.domain.high})") for p in family.parameters)
-    return family_for(
-        Definition(name=name, density=family.density, support=family.support, parameters=ranges)
-    )
-
-
-def rate(run):
-    """`run(count)` makes that many fits. The count grows until it takes long enough to time."""
-
-    def timed(count):
-        start = time.process_time()
-        run(count)
-        return time.process_time() - start
-
-    count = 2
+def rate(run, count, clock):
+    """`run(count)` makes that many fits."""
+    start = clock()
     run(count)
-    while timed(count) < SECONDS:
-        count *= 2
-    return count / min(timed(count) for _ in range(ROUNDS))
+    return count / (clock() - start)
 
 
-def compare(label):
-    name = label.removeprefix("typed-")
-    family, (cost_for, scipy_fit) = CATALOGUE[name], PEERS[name]
-    model = Model.of(family if name == label else typed(name), {})
-    truth = tuple(float(p.default) for p in family.parameters)
-    scipy_fit = scipy_fit if name == label else None  # it cannot fit a formula
-    limits = [(p.domain.low + 1e-9, p.domain.high) for p in family.parameters]
-    generator = np.random.default_rng(1)
+def best_rates(contestants):
+    """Each contestant has a run, a clock, and a way to round a count up to one that suits it."""
+    rates = {}
+    for label, (run, clock, rounded) in contestants.items():
+        run(rounded(1))
+        rates[label] = rate(run, rounded(1), clock)
+    for _ in range(ROUNDS):
+        for label, (run, clock, rounded) in contestants.items():
+            count = rounded(rates[label] * SECONDS)
+            if count < rates[label] * 10 * SECONDS:  # a slow one has been timed well enough
+                rates[label] = max(rates[label], rate(run, count, clock))
+    return rates
 
-    def own(count):
-        target, mle = Target.parameter(model.family, 0), Estimator.read(model, "mle")
-        list(simulate(Experiment(model, truth, N, count, seed=1), target, (mle,), threads=1))
 
-    def minuit_fit(x):
-        minuit = Minuit(cost_for(x), *truth)
-        minuit.errordef, minuit.strategy, minuit.limits = Minuit.LIKELIHOOD, 0, limits
-        minuit.migrad()
+def compare(name, n, seed):
+    family, truth = family_named(name), random_truth(name, n, seed)
+    known = {p.name: value for p, value in zip(family.parameters, truth, strict=True) if p.known}
+    model, generator = Model.of(family, known), np.random.default_rng(seed)
+    target, mle = Target.parameter(family, 0), Estimator.read(model, "mle")
+    draw = CATALOGUE[name.removeprefix("typed-")].draw
+
+    def whole_batches(count):
+        batches = THREADS * int(np.ceil(count / len(batch_rows(n, 1)) / THREADS))
+        return min(batch_rows(n, batches).stop, MAX_REPLICATES)
+
+    def fitting(threads):
+        return lambda count: list(
+            simulate(Experiment(model, truth, n, count, seed), target, (mle,), threads)
+        )
+
+    def drawing(count):
+        list(replicate(Experiment(model, truth, n, count, seed), lambda *_: ()))
 
     def loop(fit):
-        return lambda count: [fit(family.draw(generator, (1, N), *truth)[0]) for _ in range(count)]
+        return lambda count: [fit(1.0 * draw(generator, (1, n), *truth)[0]) for _ in range(count)]
 
-    ours = rate(own)
+    peers = peers_for(name, model, truth)
+    contestants = {
+        "own": (fitting(THREADS), time.perf_counter, whole_batches),
+        "one thread": (fitting(1), time.process_time, whole_batches),
+        "drawing": (drawing, time.perf_counter, whole_batches),
+    }
+    for label, fit in peers.items():
+        contestants[label] = (
+            loop(fit),
+            time.thread_time,
+            lambda count: max(int(count), 2_000 // n, 1),
+        )
     with warnings.catch_warnings(action="ignore"):
-        peers = [rate(loop(fit)) if fit else np.nan for fit in (scipy_fit, minuit_fit)]
-    cells = "".join(f"{value:12,.0f}".replace("nan", "  –") for value in (ours, *peers))
-    print(f"{label:18}{cells}{ours / np.nanmax(peers):11.1f}×", flush=True)
+        rates = best_rates(contestants)
+    return judged(name, n, truth, rates, max(peers, key=rates.get))
+
+
+def judged(name, n, truth, rates, peer):
+    """By the goal for the ratio, unless that asks for more than coming near to drawing alone."""
+    goal = GOALS_AT_50.get(name, GOALS[n]) if n == 50 else GOALS[n]
+    ratio, slowdown = rates["own"] / rates[peer], rates["drawing"] / rates["own"]
+    case = f"{name}({', '.join(f'{value:.2g}' for value in truth)}), n = {n:,}"
+    detail = (
+        f"{rates['own']:,.0f}/s: {ratio:,.1f}× {peer}, "
+        f"{rates['one thread'] / rates[peer]:,.1f}× on one thread; {slowdown:.1f}× drawing's time"
+    )
+    by_peer = Row("fits against a peer", case, ratio, goal, detail=detail)
+    by_drawing = Row("fits against drawing", case, slowdown, NEAR_DRAWING, "×", True, detail)
+    return max(by_peer, by_drawing, key=lambda row: row.merit)
+
+
+def rows(models=MODELS, sizes=SIZES, seed=1):
+    for name in models:
+        for n in sizes:
+            yield compare(name, n, seed)
 
 
 if __name__ == "__main__":
-    names = sys.argv[1:] or ["gamma", "cauchy", "typed-gamma"]
-    if not {name.removeprefix("typed-") for name in names} <= set(PEERS):
-        sys.exit(f"Choose from {', '.join(PEERS)}, or typed-gamma and the like.")
-    print(f"{'fits a second':18}{'mlegui':>12}{'scipy':>12}{'iminuit':>12}{'ratio':>12}")
-    for name in names:
-        compare(name)
+    names = [word for word in sys.argv[1:] if not word.isdigit()]
+    for row in rows(names or MODELS, [int(w) for w in sys.argv[1:] if w.isdigit()] or SIZES):
+        print(row, flush=True)

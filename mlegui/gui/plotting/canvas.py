@@ -14,11 +14,10 @@ from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QP
 from mlegui.core.histograms import Range
 from mlegui.core.types import Array, Values
 from mlegui.gui import theme
-from mlegui.gui.plotting.lettering import lettering
+from mlegui.gui.plotting.labels import Labels
 from mlegui.gui.theme import Ink, Shape
 
 _FAR = 20_000.0  # pixels: Qt is slow to stroke towards points much farther off
-_SHORT = 6  # characters
 _STAMPED = 6  # symbols
 _OUTLINES = {
     Shape.DIAMOND: ((0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)),
@@ -110,7 +109,7 @@ class Canvas:
         # Filled in while painting, for the mouse to find.
         self.tips: list[tuple[QRectF, str]] = []
         self.grips: list[tuple[Any, Array, Array]] = []  # a name, and its points in pixels
-        self._labels: list[tuple[QPointF, str, str, bool, bool]] = []
+        self.labels = Labels(area)
 
     def px(self, x: Values, far: float = _FAR) -> Values:
         return _within(self._left + (x - self.x_range[0]) * self._x_scale, -far, far)
@@ -133,28 +132,3 @@ class Canvas:
         """Of increasing x, those in view and one more at each end."""
         first, last = np.searchsorted(x, self.x_range)
         return slice(max(first - 1, 0), last + 1)
-
-    def label(
-        self, point: QPointF, text: str, colour: str, bold: bool, level: bool = False
-    ) -> None:
-        """Words above or below a pixel, or `level` with it. They go where no others are."""
-        self._labels.append((point, text, colour, bold, level))
-
-    def place_labels(self) -> None:
-        taken: list[QRectF] = []
-        room, line = self.area.adjusted(0, -9, 12, 2), theme.LINE
-        for point, text, colour, bold, level in self._labels:
-            words, x, y = lettering(text, 1.0, bold, self.area.width() - 8), point.x(), point.y()
-            options = (
-                QRectF(x + dx, y + dy * line, words.width + 2, line)
-                for dy in ((-0.5, -1.5, 0.5) if level else (-1.1, 0.1, -2.1, 1.1, 2.1))
-                for dx in (6, -8 - words.width)
-            )
-            free = (o for o in options if room.contains(o) and not any(map(o.intersects, taken)))
-            if (box := next(free, None)) is None:
-                left = max(min(x + 6, room.right() - words.width - 14), room.left())
-                box = QRectF(left, y - line / 2, words.width + 2, line)
-            taken.append(box)
-            if len(text) > _SHORT:  # words must stay legible where they cross a line
-                self.painter.fillRect(box.toRect(), theme.translucent(theme.PAPER, 0.8))
-            words.paint(self.painter, box.left() + 1, box.top(), colour)

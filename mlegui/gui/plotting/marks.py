@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from mlegui.core.types import Array, Values
 from mlegui.gui import theme
 from mlegui.gui.plotting.canvas import Canvas, draw_symbols, pen, polygon
+from mlegui.gui.plotting.labels import AROUND, DOWN_A_LINE, LEVEL
 from mlegui.gui.theme import Ink
 
 _NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
@@ -59,6 +60,7 @@ class Line:
                     _fill_under(canvas, across, up, self.base, self.fill)
                 canvas.painter.setPen(pen(self.ink))
                 canvas.painter.drawPolyline(polygon(across, up))
+                canvas.labels.avoid(across, up, self.ink)
 
 
 def _simplified(x: Array, y: Array, area: QRectF) -> tuple[Array, Array]:
@@ -96,6 +98,7 @@ class Trail:
             points = middle + points / np.maximum(np.abs(points) / 20_000, 1)
         canvas.painter.setPen(pen(self.ink))
         canvas.painter.drawPolyline(polygon(points.real, points.imag))
+        canvas.labels.avoid(points.real, points.imag, self.ink)
         if self.radius and len(points):
             laps = np.abs(points[1:] - points[:-1]).cumsum() // (1.5 * self.radius)
             apart = points[np.concatenate(([True], laps[:1] > 0, laps[1:] > laps[:-1]))]
@@ -127,6 +130,7 @@ class Bars:
         painter.setPen(pen(Ink(self.ink.colour, 1.0)))
         painter.setBrush(_NO_BRUSH if self.fill is None else self.fill)
         painter.drawPolygon(polygon(x, y))
+        canvas.labels.avoid(x, y, self.ink)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
@@ -212,9 +216,10 @@ class Spot:
             canvas.grips.append((self.grip, np.array([x]), np.array([y])))
         draw_symbols(painter, [x], [y], self.ink, 4.5 if self.grip is None else 5.5)
         painter.setClipping(True)
+        canvas.labels.symbols.append(QRectF(x - 4, y - 4, 8, 8))
         if self.label:
-            clear = QPointF((halo - 7) * (self.grip is not None), 0)
-            canvas.label(point + clear, self.label, self.ink.colour, True)
+            gap = halo * (0.65 if self.grip is None else 1.1)
+            canvas.labels.add(point, self.label, self.ink.colour, True, AROUND, gap)
         canvas.tips.append((QRectF(x - 9, y - 9, 18, 18), self.tip))
 
 
@@ -236,8 +241,10 @@ class Rule:
         if area.contains(ends[0]):
             canvas.painter.setPen(pen(self.ink))
             canvas.painter.drawLine(*ends)
+            canvas.labels.avoid([end.x() for end in ends], [end.y() for end in ends], self.ink)
             if self.label:
-                canvas.label(ends[0], self.label, self.ink.colour, bold=True)
+                sides = AROUND if self.x is None else DOWN_A_LINE
+                canvas.labels.add(ends[0], self.label, self.ink.colour, True, sides)
 
 
 @dataclass(frozen=True, eq=False)
@@ -251,6 +258,5 @@ class Label:
     bold: bool = False
 
     def paint(self, canvas: Canvas) -> None:
-        canvas.label(
-            QPointF(*canvas.pinned(self.x, self.y)), self.text, self.colour, self.bold, level=True
-        )
+        point = QPointF(*canvas.pinned(self.x, self.y))
+        canvas.labels.add(point, self.text, self.colour, self.bold, LEVEL, 6)

@@ -14,6 +14,7 @@ from mlegui.gui.plotting import framing
 from mlegui.gui.plotting.axis import TickedAxis, tick_label
 from mlegui.gui.plotting.canvas import Canvas
 from mlegui.gui.plotting.heading import MARGIN, Heading
+from mlegui.gui.plotting.labels import Labels
 from mlegui.gui.plotting.lettering import lettering
 from mlegui.gui.plotting.picture import Picture
 from mlegui.gui.plotting.ticks import ticks
@@ -34,6 +35,7 @@ class Plot(pg.GraphicsView):
         self._journey = (self.ranges, self.ranges)
         self._margins = (0.0, 0.0)  # at the top and the left: they only grow, lest the plot jump
         self._laid_out: object = None
+        self._labels, self._dragging = Labels(QRectF()), False  # as last painted
         self._axes = [TickedAxis(side) for side in ("bottom", "left")]
         for axis in self._axes:
             self.addItem(axis)
@@ -58,7 +60,7 @@ class Plot(pg.GraphicsView):
     ) -> None:
         """`dragging`: a drag is under way somewhere. `held`: it is in this very plot."""
         old, self.picture, self.message, self.stale = self.picture, picture, "", False
-        axes = (picture.x, picture.y)
+        axes, self._dragging = (picture.x, picture.y), dragging
         if old is None or (old.x.label, old.y.label) != (picture.x.label, picture.y.label):
             self._margins = (0.0, 0.0)
             self._go_to((framing.padded(picture.x), framing.padded(picture.y)), ease=False)
@@ -113,7 +115,8 @@ class Plot(pg.GraphicsView):
         for mark in picture.marks:
             mark.paint(canvas)
         painter.setClipping(False)
-        canvas.place_labels()
+        canvas.labels.paint(painter, self._labels if self._dragging or self.easing else None)
+        self._labels = canvas.labels
         across = lettering(picture.x.label, 1.0, False, area.width())
         left = area.center().x() - across.width / 2
         across.paint(painter, left, self.height() - theme.LINE - 4, theme.MUTED)

@@ -7,8 +7,7 @@ import numpy as np
 from mlegui.core.fit import Fit
 from mlegui.core.histograms import Range
 from mlegui.core.parameter import Parameter
-from mlegui.core.profiles import profile
-from mlegui.core.sections import Section, heights
+from mlegui.core.sections import Section, heights, through
 from mlegui.core.types import Array
 
 _GAUSS = np.polynomial.legendre.leggauss(2)
@@ -31,18 +30,15 @@ class Cut:
     def estimate(self) -> float:
         return float(self.fit.theta[self.index])
 
-    def points(self, values: Array, exact: bool = True) -> Array:
+    def points(self, values: Array) -> Array:
         """The whole of θ, a column for each value of the parameter."""
-        fit, held = self.fit, {self.index: values}
-        moved = fit.model.moved(fit.theta, held)
-        if not (self.profiled and fit.model.dimension > 1):
-            return moved
-        best = profile(fit, held, likelihood=fit.likelihood if exact else fit.likelihood.sketch)
-        return np.where(np.isnan(best.theta), moved, best.theta)
+        if not self.profiled:
+            return self.fit.model.moved(self.fit.theta, {self.index: values})
+        return through(self.fit, {self.index: values}, profiled=True)[0]
 
     def heights(self, values: Array) -> Array:
         """ℓ less its maximum."""
-        return heights(self.fit, {self.index: values}, self.profiled, exact=False)
+        return heights(self.fit, {self.index: values}, self.profiled)
 
     @np.errstate(all="ignore")
     def direction(self, theta: Array) -> Array:
@@ -56,20 +52,14 @@ class Cut:
         return way
 
     @np.errstate(all="ignore")
-    def slopes(self, theta: Array, exact: bool = True) -> Array:
+    def slopes(self, theta: Array) -> Array:
         """The score at these points of the cut; nan where the data are impossible.
 
         A profile has the slope of the slice through the same point, as the rest are at a peak.
         """
         fit = self.fit
         moving = fit.model.free if fit.model.family.simplex else (self.index,)
-        likelihood = fit.likelihood if exact else fit.likelihood.sketch
-        value, gradient = likelihood.score(theta, moving)
-        if likelihood is not fit.likelihood:  # give the sketch the true slope at the fit
-            true, rough = (
-                e.score(fit.theta[:, None], moving)[1] for e in (fit.likelihood, likelihood)
-            )
-            gradient = gradient + np.nan_to_num(true - rough, posinf=0, neginf=0)
+        value, gradient = fit.likelihood.score(theta, moving)
         slope = (gradient * self.direction(theta)[list(moving)]).sum(axis=0)
         return np.where(value > -np.inf, slope, np.nan)
 

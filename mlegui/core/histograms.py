@@ -1,5 +1,6 @@
 """Histograms that neither heavy tails nor values on a lattice can wreck."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -32,7 +33,7 @@ def bulk(ordered: Array, reach: float = 3.0) -> Range:
 
 def hull(ranges: Sequence[Range], *points: float) -> Range:
     """The least range that holds them all; never empty."""
-    ends = [end for end in (*(e for pair in ranges for e in pair), *points) if np.isfinite(end)]
+    ends = [end for end in (*(e for pair in ranges for e in pair), *points) if math.isfinite(end)]
     low, high = min(ends, default=0.0), max(ends, default=0.0)
     if high - low <= 1e-14 * abs(high):
         return low - (abs(low) or 10) / 10, high + (abs(high) or 10) / 10

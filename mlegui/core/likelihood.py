@@ -32,12 +32,14 @@ class Likelihood:
         samples: Samples,
         table: tuple[Array, Array] | None = None,
         precise: bool = False,
+        rough: bool = False,
     ) -> None:
         """`table` stands for a lone sample: values, and the share of the sample at each.
 
         With `precise`, for a lone sample, ℓ itself comes from the family's `precise_log`.
+        A `rough` table only approximates the sample.
         """
-        self._precise = precise
+        self._precise, self.rough = precise, rough
         self.family, self.samples, self.n = family, samples, samples.n
         if table is None and family.discrete and samples.count == 1 and samples.n > 100:
             values, counts = np.unique(samples.values, return_counts=True)
@@ -60,34 +62,37 @@ class Likelihood:
     @lazy
     def sketch(self) -> "Likelihood":
         """A close and cheap stand-in for a lone large sample, to find the way with."""
-        if self.samples.count > 1 or self.cost <= 2 * _SKETCH:
+        if self.samples.count > 1 or self.rough or self.cost <= 2 * _SKETCH:
             return self
+        return Likelihood(self.family, self.samples, self.binned(_SKETCH), rough=True)
+
+    def binned(self, bins: int) -> tuple[Array, Array]:
+        """Of a lone sample: each bin's middle value, and its share."""
         # Bins narrow towards the ends, so that each outlier keeps its own.
-        ranks = self.n * (1 - np.cos(np.linspace(0, np.pi, _SKETCH + 1))) / 2
+        ranks = self.n * (1 - np.cos(np.linspace(0, np.pi, bins + 1))) / 2
         edges = np.unique(np.round(ranks).astype(np.intp))
         counts = np.diff(edges)
-        middles = self.samples.sorted[0, edges[:-1] + counts // 2]
-        return Likelihood(self.family, self.samples, (middles, counts / self.n))
+        return self.samples.sorted[0, edges[:-1] + counts // 2], counts / self.n
 
     def __call__(self, theta: Array, rows: Indices | None = None) -> Array:
         """ℓ; −∞ where θ is outside its domain, or rules out an observation."""
-        return self._totals(theta, rows, ((),))[0]
+        return self.totals(theta, rows, ((),))[0]
 
     def local(self, theta: Array, free: tuple[int, ...], rows: Indices | None = None) -> Local:
-        totals = self._totals(theta, rows, derivative_keys(free, 2))
+        totals = self.totals(theta, rows, derivative_keys(free, 2))
         return Local(totals[0], totals[1 : 1 + len(free)], totals[hessian_rows(len(free))])
 
     def score(self, theta: Array, free: tuple[int, ...]) -> tuple[Array, Array]:
         """ℓ and its gradient."""
-        totals = self._totals(theta, None, derivative_keys(free, 1))
+        totals = self.totals(theta, None, derivative_keys(free, 1))
         return totals[0], totals[1:]
 
     def gradient(self, theta: Array, free: tuple[int, ...]) -> Array:
         """Often far cheaper than ℓ itself. Not finite where θ is impossible."""
-        return self._totals(theta, None, derivative_keys(free, 1)[1:])
+        return self.totals(theta, None, derivative_keys(free, 1)[1:])
 
     @np.errstate(all="ignore")
-    def _totals(self, theta: Array, rows: Indices | None, keys: Keys) -> Array:
+    def totals(self, theta: Array, rows: Indices | None, keys: Keys) -> Array:
         density, lone = self.family.log_density, self.samples.count == 1
         if lone and theta.shape[1] == 1 and not self._precise:  # an optimiser's every step
             checkpoint()

@@ -19,27 +19,24 @@ _STIFFNESS = 50.0  # against ℓ's own curvature of about 1, in standard errors
 
 
 @np.errstate(all="ignore")
-def profile(
-    fit: Fit,
-    held: Mapping[int, Array],
-    near: Array | None = None,
-    likelihood: Likelihood | None = None,
-) -> Peaks:
+def profile(fit: Fit, held: Mapping[int, Array], near: Array | None = None) -> Peaks:
     """The best θ for each of a row of held values. `near` is a θ to search from."""
-    likelihood = likelihood or fit.likelihood
+    likelihood = fit.likelihood
     family, count = fit.model.family, max(map(len, held.values()))
     starts = fit.model.moved(fit.theta if near is None else near, held)
     # Fresh starts find other peaks. But a mixture's would swap its labels, and a surface or
     # a large sample cannot afford them: these follow the fit's own branch.
-    follow = family.relabel or len(held) > 1 or fit.likelihood.sketch is not fit.likelihood
-    width = max(1, _VALUES_AT_ONCE // likelihood.n)
+    follow = family.relabel or len(held) > 1 or likelihood.sketch is not likelihood
+    width = max(1, _VALUES_AT_ONCE // (likelihood.cost if likelihood.rough else likelihood.n))
     theta = np.empty_like(starts)
     for first in range(0, count, width):
         part = slice(first, first + width)
         model = fit.model.holding({i: values[part] for i, values in held.items()})
         if not model.dimension:
             theta[:, part] = starts[:, part]
-        elif follow and family.solve(likelihood.samples, *model.known) is None:
+        elif (likelihood.rough and model.smooth == model.free) or (
+            follow and family.solve(likelihood.samples, *model.known) is None
+        ):
             theta[:, part] = highest_peak(likelihood, model, model.inside(starts[:, part])[None])[0]
         else:
             theta[:, part] = maximise(likelihood, model, starts[:, part]).theta

@@ -9,6 +9,7 @@ from mlegui.core.domains import Domain
 from mlegui.core.fit import Fit
 from mlegui.core.information import interior, observed_covariance
 from mlegui.core.profiles import profile
+from mlegui.core.sketches import sketched
 from mlegui.core.types import Array, Reason, Values
 
 _LONGEST_LOG = 0.9  # a flatter likelihood still gets a frame of only a few powers of e
@@ -77,9 +78,7 @@ def _probed(fit: Fit, index: int) -> Ruler:
     domain, estimate = fit.model.family.parameters[index].domain, fit.theta[index]
 
     def falls(values: Array) -> Array:
-        sketch = fit.likelihood.sketch
-        peak = sketch(fit.theta[:, None])
-        return peak - profile(fit, {index: values}, likelihood=sketch).value
+        return fit.loglik - profile(sketched(fit), {index: values}).value
 
     if np.isinf(estimate):
         places = np.arange(-3.0, 16)

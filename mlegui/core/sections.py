@@ -22,40 +22,31 @@ _ALONG_A_CURVE = np.r_[-_FAR, np.linspace(-1, 1, 121) * _FRAMED_UNITS, _FAR]
 class Section:
     axes: tuple[int, ...]  # one parameter or two
     grid: tuple[Array, ...]  # for each axis, its value at every point
+    theta: Array  # the whole of it, a column for each point
     height: Array  # ℓ less its maximum
     ranges: tuple[tuple[float, float], ...]  # for each axis, the part worth showing
 
 
+def heights(fit: Fit, held: dict[int, Array], profiled: bool) -> Array:
+    """ℓ less its maximum."""
+    return through(fit, held, profiled)[1]
+
+
 @np.errstate(all="ignore")
-def heights(fit: Fit, held: dict[int, Array], profiled: bool, exact: bool = True) -> Array:
-    """ℓ less its maximum. Other free parameters stay at the fit or, if `profiled`, are refitted."""
-    return _points(fit, held, profiled, exact)[1]
-
-
-def _points(fit: Fit, held: dict[int, Array], profiled: bool, exact: bool) -> tuple[Array, Array]:
-    """The whole of θ, and its height."""
-    likelihood, peak = fit.likelihood if exact else fit.likelihood.sketch, fit.theta[:, None]
+def through(fit: Fit, held: dict[int, Array], profiled: bool) -> tuple[Array, Array]:
+    """The whole of θ, and its height. The rest stay at the fit or, if `profiled`, are refitted."""
+    theta = fit.model.moved(fit.theta, held)
     if profiled and fit.model.holding(held).dimension:
-        theta, values = profile(fit, held, likelihood=likelihood)
+        best, values = profile(fit, held)
+        theta = np.where(np.isnan(best), theta, best)
     else:
-        theta = fit.model.moved(fit.theta, held)
-        values = likelihood(theta)
+        values = fit.likelihood(theta)
     if fit.model.family.simplex:
         values[np.abs(theta.sum(axis=0) - 1) > 1e-9] = -np.inf
-    if likelihood is fit.likelihood:
-        return theta, values - fit.loglik
-    # Give the sketch the true slope at the fit: what error is left is of the second order.
-    free = tuple(i for i in fit.model.free if np.isfinite(fit.theta[i]) and i in fit.model.smooth)
-    (level, slope), (_, true_slope) = (
-        each.score(peak, free) for each in (likelihood, fit.likelihood)
-    )
-    tilt = (true_slope - slope) * (theta - peak)[list(free)]
-    return theta, values - level + np.nan_to_num(tilt, posinf=0, neginf=0).sum(axis=0)
+    return theta, values - fit.loglik
 
 
-def curve(
-    fit: Fit, index: int, frame: Frame, profiled: bool = False, exact: bool = True
-) -> Section:
+def curve(fit: Fit, index: int, frame: Frame, profiled: bool = False) -> Section:
     """Dense about the peak, then ever sparser to far beyond any frame."""
     [ruler], samples = frame.rulers, fit.likelihood.samples
     values = [ruler.value(_ALONG_A_CURVE)]
@@ -67,16 +58,11 @@ def curve(
         values.append(np.nextafter(fit.theta[index], [-np.inf, np.inf]))
     grid = np.unique(np.r_[np.concatenate(values), fit.theta[index]])
     grid = grid[np.isfinite(grid)]
-    return _section(fit, frame, {index: grid}, profiled, exact)
+    return _section(fit, frame, {index: grid}, profiled)
 
 
 def surface(
-    fit: Fit,
-    axes: tuple[int, ...],
-    frame: Frame,
-    side: int,
-    profiled: bool = False,
-    exact: bool = True,
+    fit: Fit, axes: tuple[int, ...], frame: Frame, side: int, profiled: bool = False
 ) -> Section:
     """On a grid of `side` by `side` points (an odd number) that follows the ridge."""
     t = np.linspace(-1, 1, side)
@@ -86,7 +72,7 @@ def surface(
         left = 1 - sum(fit.model.known_values.values())
         first = np.minimum(first, left)
         second = np.minimum(second, left - first)
-    return _section(fit, frame, {axes[0]: first, axes[1]: second}, profiled, exact)
+    return _section(fit, frame, {axes[0]: first, axes[1]: second}, profiled)
 
 
 def _unmirrored(fit: Fit, theta: Array, height: Array) -> Array:
@@ -106,11 +92,9 @@ def _unmirrored(fit: Fit, theta: Array, height: Array) -> Array:
 
 
 @np.errstate(all="ignore")
-def _section(
-    fit: Fit, frame: Frame, grids: dict[int, Array], profiled: bool, exact: bool
-) -> Section:
+def _section(fit: Fit, frame: Frame, grids: dict[int, Array], profiled: bool) -> Section:
     axes, grid = tuple(grids), tuple(grids.values())
-    theta, height = _points(fit, {i: each.ravel() for i, each in grids.items()}, profiled, exact)
+    theta, height = through(fit, {i: each.ravel() for i, each in grids.items()}, profiled)
     height = height.reshape(grid[0].shape)
     if profiled and fit.model.family.relabel:
         height = _unmirrored(fit, theta, height)
@@ -121,4 +105,4 @@ def _section(
         least, low, top, most = ruler.value(np.array([-_FRAMED_UNITS, -0.7, 0.7, _FRAMED_UNITS]))
         inner = np.concatenate((high.clip(least, most), (low, top), peaks))
         ranges.append((float(inner.min()), float(inner.max())))
-    return Section(axes, grid, height, tuple(ranges))
+    return Section(axes, grid, theta, height, tuple(ranges))

@@ -1,8 +1,8 @@
 """Answers requests off the window's thread.
 
-There are two lanes. The prompt lane takes each request's first step, which the window waits
+There are three lanes. The prompt lane takes each request's first step, which the window waits
 for. The background lane takes all later steps in turn, such as a simulation's batches, and
-gives way to everything else.
+gives way to the first. Steps that may take many seconds have a lane of their own.
 """
 
 import logging
@@ -20,11 +20,11 @@ from PySide6.QtCore import QObject, Signal
 from mlegui.core.pacing import Cancelled, pacer
 from mlegui.core.types import Reason
 from mlegui.errors import Refusal
-from mlegui.study.requests import Progress, Request
+from mlegui.study.requests import AT_LEISURE, Progress, Request
 
 _KEPT_ANSWERS = 100
 _HEAVY = 200_000  # replicates: a larger result is not kept once it is off the screen
-_GRACE = 0.05  # seconds before new work goes on in the background: mid-drag, it is about to lapse
+_GRACE = 0.05  # seconds before new work goes on in mid-drag, when it is about to lapse
 _log = logging.getLogger(__name__)
 
 
@@ -42,10 +42,10 @@ def explain(error: BaseException) -> Reason:
 
 
 class _Job:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, fleeting: bool) -> None:
         self.request, self.steps = request, request.steps()
         self.answer: Answer | None = None
-        self.begun = time.monotonic()
+        self.due = time.monotonic() + _GRACE * fleeting  # for steps after the first
         self.in_background = self.cancelled = self.stopped = False
 
 
@@ -57,18 +57,21 @@ class Worker(QObject):
         self._state = threading.Condition()
         self._jobs: dict[Request, _Job] = {}
         self._finished: OrderedDict[Request, Answer] = OrderedDict()
+        self._heavy: set[Request] = set()
         self._prompt: deque[_Job] = deque()  # a job stays at the head while it takes its step
         self._background: deque[_Job] = deque()
+        self._leisure: deque[_Job] = deque()
         self._painting = self._hurrying = 0
         self._closed = self._awaited = False
+        lanes = {"prompt": self._prompt, "background": self._background, "leisure": self._leisure}
         self._threads = [
             threading.Thread(target=self._serve, args=(lane,), name=name, daemon=True)
-            for name, lane in (("prompt", self._prompt), ("background", self._background))
+            for name, lane in lanes.items()
         ]
         for thread in self._threads:
             thread.start()
 
-    def want(self, requests: Iterable[Request]) -> None:
+    def want(self, requests: Iterable[Request], dragging: bool = False) -> None:
         """Work on these, in this order, and cancel everything else."""
         with self._state:
             old, self._jobs = self._jobs, {}
@@ -77,14 +80,15 @@ class Worker(QObject):
                     self._finished.move_to_end(request)
                 elif request in old:
                     self._jobs[request] = old.pop(request)
+                    self._jobs[request].due = 0.0  # it has outlasted a move
                 else:
-                    self._jobs[request] = _Job(request)
+                    self._jobs[request] = _Job(request, dragging)
                     self._prompt.append(self._jobs[request])
             for job in old.values():
                 job.cancelled = True
-            for request, (value,) in list(self._finished.items()):
-                if isinstance(value, Progress) and value.total > _HEAVY and request not in wanted:
-                    del self._finished[request]
+            for request in self._heavy - wanted.keys() if self._heavy else ():
+                self._heavy.remove(request)
+                self._finished.pop(request, None)
             self._state.notify_all()
 
     def answer(self, request: Request) -> Answer | None:
@@ -153,8 +157,8 @@ class Worker(QObject):
         return job.cancelled or not self._painting
 
     def _is_due(self, job: _Job) -> bool:
-        young = job.in_background and not job.cancelled and time.monotonic() < job.begun + _GRACE
-        return self._may_run(job) and not young
+        early = job.in_background and not job.cancelled and time.monotonic() < job.due
+        return self._may_run(job) and not early
 
     def _pace(self, job: _Job) -> None:
         # A job that is stopped finishes its step: to wait here would block the whole lane.
@@ -179,24 +183,30 @@ class Worker(QObject):
         value, over = None, True
         try:
             self._pace(job)
-            value, over = next(job.steps), not job.request.streams
-        except (StopIteration, Cancelled):
+            value, over = next(job.steps), False
+        except StopIteration as end:
+            value = end.value
+        except Cancelled:
             job.steps.close()
         except Exception as error:
             value = explain(error)
         with self._state:
             lane.remove(job)
+            slow, value = (True, None) if value is AT_LEISURE else (lane is self._leisure, value)
             if value is not None or (over and job.answer is None):
                 job.answer = Answer(value)
             if not over:
                 job.in_background = True
-                self._background.append(job)
+                (self._leisure if slow else self._background).append(job)
             elif not job.cancelled and job.answer:
                 del self._jobs[job.request]
                 self._finished[job.request] = job.answer
+                if isinstance(job.answer.value, Progress) and job.answer.value.total > _HEAVY:
+                    self._heavy.add(job.request)
                 if len(self._finished) > _KEPT_ANSWERS:
                     self._finished.popitem(last=False)
-            if lane is self._prompt and not lane:  # to wake threads sooner would only slow this one
+            # To wake other threads any sooner would only slow this one.
+            if (lane is self._prompt and not lane) or (slow and lane is not self._leisure):
                 self._state.notify_all()
             news = (value is not None or over) and not (job.cancelled or self._awaited)
         if news:

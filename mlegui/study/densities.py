@@ -10,7 +10,7 @@ from mlegui.core.histograms import Histogram, Range, bulk, histogram, hull
 from mlegui.core.types import Array, Theta
 from mlegui.errors import Refusal
 from mlegui.study.fitting import fit_if_any, observations
-from mlegui.study.landscape import guess
+from mlegui.study.landscape import guessed_theta
 from mlegui.study.requests import shared
 from mlegui.study.scene import Point, Problem
 
@@ -89,7 +89,7 @@ def peak_of(curve: Curve, support: Domain, span: Range) -> float:
 def guessed_density(problem: Problem, axes: tuple[int, ...], point: Point) -> Curve | None:
     if fit_if_any(problem) is None:
         return None
-    picture, theta = data_picture(problem), guess(problem, axes, point).theta
+    picture, theta = data_picture(problem), guessed_theta(problem, axes, point)
     return density_curve(problem.model.family, theta, picture.span, picture.by_integer)
 
 

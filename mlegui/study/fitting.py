@@ -10,6 +10,7 @@ from mlegui.core.information import standard_error
 from mlegui.core.intervals import Interval, bootstrap_interval, profile_interval, wald_interval
 from mlegui.core.model import Model
 from mlegui.core.simulate import Experiment, displayed_sample, replicate
+from mlegui.core.sketches import sketched
 from mlegui.core.targets import Target
 from mlegui.core.types import Array, Reason
 from mlegui.errors import Refusal
@@ -21,11 +22,15 @@ from mlegui.study.scene import Problem, Repeats, Simulated
 def observations(problem: Problem) -> Array:
     if not isinstance(problem.source, Simulated):
         return problem.source.values
+    if problem.rough:
+        return observations(problem.exact)
     return displayed_sample(problem.model, *problem.source)
 
 
 @shared
 def fitted(problem: Problem) -> Fit:
+    if problem.rough:
+        return sketched(fitted(problem.exact))
     return fit_sample(problem.model, observations(problem))
 
 

@@ -13,8 +13,10 @@ from mlegui.core.histograms import Range
 from mlegui.core.model import Model
 from mlegui.core.scales import Frame, frame_for
 from mlegui.core.sections import FRAMED_FALL, Section, curve, heights, surface
+from mlegui.core.sketches import sketched
 from mlegui.core.types import Array
 from mlegui.study.fitting import fitted
+from mlegui.study.refining import refined
 from mlegui.study.requests import shared
 from mlegui.study.scene import Point, Problem, Simulated
 
@@ -50,31 +52,32 @@ class Place:
 
 @shared
 def framed(problem: Problem, axes: tuple[int, ...]) -> Frame:
-    return frame_for(fitted(problem), axes)
+    return framed(problem.exact, axes) if problem.rough else frame_for(fitted(problem), axes)
 
 
+@refined(slowly=True)
 def landscape(
-    problem: Problem, axes: tuple[int, ...], profiled: bool
+    problem: Problem, axes: tuple[int, ...], profiled: bool, truth: tuple[float, ...] | None = None
 ) -> Iterator[Landscape | None]:
-    """Coarse at first where that saves time, and then fine."""
+    """Coarse at first where that saves time, and then fine. `truth` is for data that have one."""
     fit, frame = fitted(problem), framed(problem, axes)
     profiled = profiled and problem.model.dimension > len(axes)
-    cost = fit.likelihood.sketch.cost * (_PROFILE_COST if profiled else 1)
+    cost = fit.likelihood.cost * (_PROFILE_COST if profiled else 1)
 
     def result(section: Section) -> Landscape:
         log_bands, bands = _bands(section) if len(axes) == 2 else ((), ())
         return Landscape(
-            problem.model, section, fit.theta, problem.truth, fit.loglik, log_bands, bands
+            problem.model, section, fit.theta, truth or problem.truth, fit.loglik, log_bands, bands
         )
 
     if len(axes) == 1:
-        yield result(curve(fit, axes[0], frame, profiled, exact=False))
+        yield result(curve(fit, axes[0], frame, profiled))
         return
     if cost * _FINE**2 > _QUICK:
         if cost * _COARSE**2 > 50 * _QUICK:
             yield None
-        yield result(surface(fit, axes, frame, _COARSE, profiled, exact=False))
-    yield result(surface(fit, axes, frame, _FINE, profiled, exact=False))
+        yield result(surface(fit, axes, frame, _COARSE, profiled))
+    yield result(surface(fit, axes, frame, _FINE, profiled))
 
 
 def _bands(section: Section) -> tuple[tuple[Band, ...], tuple[Band, ...]]:
@@ -90,11 +93,16 @@ def _bands(section: Section) -> tuple[tuple[Band, ...], tuple[Band, ...]]:
     return tuple(map(band, FALLS)), tuple(map(band, -np.log(SHARES)))
 
 
+@refined()
 @shared
 def guess(problem: Problem, axes: tuple[int, ...], point: Point) -> Place:
-    fit = fitted(problem)
-    theta = _resolved(fit, framed(problem, axes), axes, point, _GUESS)
-    return Place(theta, float(fit.likelihood(theta[:, None])[0]))
+    theta = guessed_theta(problem.exact, axes, point)
+    return Place(theta, float(fitted(problem).likelihood(theta[:, None])[0]))
+
+
+@shared
+def guessed_theta(problem: Problem, axes: tuple[int, ...], point: Point) -> Array:
+    return _resolved(fitted(problem), framed(problem, axes), axes, point, _GUESS)
 
 
 def guess_ranges(problem: Problem) -> dict[int, Range]:
@@ -121,7 +129,7 @@ def _resolved(
     if not chosen.keys() >= set(axes):
         along, across = _TRIES * np.array(offset)[:, None]
         options = dict(zip(axes, frame.values(along, across), strict=True))
-        height = heights(fit, options, profiled=False, exact=False)
+        height = heights(sketched(fit), options, profiled=False)
         usable = np.isfinite(height)
         usable &= np.all([values != fit.theta[i] for i, values in options.items()], axis=0)
         for i, values in options.items():

@@ -22,22 +22,34 @@ class Request(NamedTuple):
     function: Callable[..., Any]
     arguments: tuple[Hashable, ...]
 
-    @property
-    def streams(self) -> bool:
-        return inspect.isgeneratorfunction(self.function)
-
-    def steps(self) -> Generator[Any, None, None]:
-        if self.streams:
-            yield from self.function(*self.arguments)
-        else:
-            yield self.function(*self.arguments)
+    def steps(self) -> Generator[Any, None, Any]:
+        """What comes last is returned, where it is known to be the last."""
+        if in_stages := getattr(self.function, "in_stages", None):
+            return (yield from in_stages(*self.arguments))
+        return (yield from steps_of(self.function, *self.arguments))
 
     def result(self) -> Any:
         """Run to the end, here and now."""
-        last = None
-        for result in self.steps():
-            last = last if result is None else result
-        return last
+        return last_of(self.steps())
+
+
+AT_LEISURE = object()  # yielded before steps so long that they must not hold up any others
+
+
+def steps_of(function: Callable[..., Any], *arguments: Any) -> Generator[Any, None, Any]:
+    if inspect.isgeneratorfunction(function):
+        return (yield from function(*arguments))
+    return function(*arguments)
+
+
+def last_of(steps: Generator[Any, None, Any]) -> Any:
+    last = None
+    try:
+        while True:
+            result = next(steps)
+            last = last if result is None or result is AT_LEISURE else result
+    except StopIteration as end:
+        return last if end.value is None else end.value
 
 
 def ask(
@@ -73,7 +85,7 @@ class Schedule:
 def shared(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Remember the last few results, and refusals, of a step that several requests take."""
 
-    @functools.lru_cache(maxsize=4)
+    @functools.lru_cache(maxsize=6)
     def outcome(*arguments: Any) -> tuple[Any, str | None]:
         try:
             return cast(Callable[..., Result], function)(*arguments), None

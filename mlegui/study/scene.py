@@ -30,6 +30,11 @@ class Problem(NamedTuple):
 
     model: Model
     source: Dataset | Simulated
+    rough: bool = False  # a sketch of a large sample will do for ℓ
+
+    @property
+    def exact(self) -> "Problem":
+        return Problem(self.model, self.source)
 
     @property
     def truth(self) -> tuple[float, ...] | None:

@@ -9,6 +9,7 @@ from mlegui.core.types import Reason
 
 def number(value: float, digits: int = 4, resolving: float | None = None) -> str:
     """To `digits` significant figures, or to as many more as show a change of `resolving`."""
+    value = float(value)  # numpy's own scalars are several times slower
     if math.isnan(value):
         return "undefined"
     if math.isinf(value):

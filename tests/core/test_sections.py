@@ -6,6 +6,7 @@ from mlegui.core.fit import fit_sample
 from mlegui.core.model import Model
 from mlegui.core.scales import frame_for
 from mlegui.core.sections import FRAMED_FALL, curve, surface
+from mlegui.core.sketches import sketched
 from mlegui.families import CATALOGUE
 
 
@@ -60,7 +61,8 @@ def test_a_curve_frames_rival_peaks():
 def test_a_large_samples_sketch_is_as_good_as_exact_near_the_peak():
     fit = fitted("cauchy", stats.cauchy.rvs(size=30_000, random_state=3))
     frame = frame_for(fit, (0, 1))
-    exact, sketch = (surface(fit, (0, 1), frame, 13, exact=flag).height for flag in (True, False))
+    assert sketched(fit).likelihood.cost < 100
+    exact, sketch = (surface(each, (0, 1), frame, 13).height for each in (fit, sketched(fit)))
     assert sketch[exact > -20] == pytest.approx(exact[exact > -20], abs=0.01)
 
 

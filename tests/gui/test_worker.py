@@ -102,7 +102,7 @@ def test_closing_mid_run_leaves_no_thread_behind(user, qtbot):
     user.window.store.edit(replace, **LONG_RUN)
     qtbot.waitUntil(user.window.status.stop.isVisible, timeout=30_000)
     user.window.close()
-    ours = ("prompt", "background", "simulate")
+    ours = ("prompt", "background", "leisure", "simulate")
     assert not [thread for thread in threading.enumerate() if thread.name.startswith(ours)]
 
 

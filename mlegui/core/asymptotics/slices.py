@@ -16,6 +16,7 @@ from mlegui.core.parameter import NON_NEGATIVE, Parameter
 from mlegui.core.quadrature import nodes
 from mlegui.core.samples import Samples
 from mlegui.core.scales import Ruler
+from mlegui.core.sketches import sketch_about
 from mlegui.core.types import Array, Reason, Theta
 
 _NEARLY_INFINITE = 1e5
@@ -147,21 +148,16 @@ class Slice:
             )
         return 1.0
 
-    def curve(self, x: Array, grid: Array) -> tuple[Array, Array]:
+    def curve(self, x: Array, grid: Array, rough: bool = False) -> tuple[Array, Array]:
         """A sample's ℓ on the grid, with more points at any cliff."""
         likelihood = Likelihood(self.model.family, Samples(x))
         if self.model.irregularity(self.index) and not self.domain.integer:
             ends = np.array([x.min(), x.max()])
             cliffs = np.r_[ends, np.nextafter(ends, [np.inf, -np.inf])]
             grid = np.union1d(grid, cliffs[(grid[0] < cliffs) & (cliffs < grid[-1])])
-        rough = likelihood.sketch(self.theta(grid))
-        if likelihood.sketch is likelihood:
-            return grid, rough
-        # A straight line takes out the sketch's error in height and in slope.
-        usable = np.flatnonzero(np.isfinite(rough))
-        pins = usable[[0, len(usable) // 2, -1]] if len(usable) else usable
-        errors = likelihood(self.theta(grid[pins])) - rough[pins]
-        return grid, rough + (np.interp(grid, grid[pins], errors) if len(pins) else 0)
+        if rough:
+            likelihood = sketch_about(likelihood, self.model, np.array(self.truth))
+        return grid, likelihood(self.theta(grid))
 
     @np.errstate(all="ignore")
     def derivatives(self, x: Array) -> tuple[Array, Array | Reason]:

@@ -7,9 +7,10 @@ import numpy as np
 from mlegui.core.divergences import Empirical
 from mlegui.core.types import Array
 from mlegui.study.densities import Curve, data_picture, density_curve
-from mlegui.study.estimating.curves import cut_for, probe, route, section
+from mlegui.study.estimating.curves import cut_for, probe, section
 from mlegui.study.estimating.options import Along, Guess
 from mlegui.study.fitting import fitted
+from mlegui.study.refining import refined
 from mlegui.study.requests import shared
 from mlegui.study.scene import Problem
 
@@ -45,16 +46,17 @@ def _empirical(problem: Problem) -> Empirical:
 def _forward(problem: Problem, loglik: Array) -> Array:
     if not problem.model.family.discrete:
         return -loglik / problem.n
-    divergence = -loglik / problem.n - _empirical(problem).entropy
+    divergence = -loglik / problem.n - _empirical(problem.exact).entropy
     return np.where(divergence < 1e-14, 0.0, divergence)
 
 
+@refined(slowly=True)
 def divergences(along: Along) -> Divergences:
     problem, land, cut = along.problem, section(along), cut_for(along)
     forward = _forward(problem, land.loglik + np.r_[0, land.section.height])
     if not (family := problem.model.family).discrete:
         return Divergences(forward[1:], float(forward[0]), None, None)
-    reverse = _empirical(problem).reverse_divergence(family, route(along))
+    reverse = _empirical(problem.exact).reverse_divergence(family, section(along).section.theta)
     [grid], values, least = land.section.grid, reverse, None
     # On an edge a model can shrink to one value. That lone finite point makes no curve.
     finite = np.isfinite(reverse) & ~np.isin(grid, cut.parameter.domain.edges)
@@ -63,7 +65,7 @@ def divergences(along: Along) -> Divergences:
         least = float(grid[k]), float(values[k])
         around = np.linspace(grid[max(k - 1, 0)], grid[min(k + 1, len(grid) - 1)], 41)
         grid = np.unique(np.r_[cut.parameter.domain.project(around), grid[k]])
-        values = _empirical(problem).reverse_divergence(family, cut.points(grid))
+        values = _empirical(problem.exact).reverse_divergence(family, cut.points(grid))
     return Divergences(forward[1:], float(forward[0]), reverse, least)
 
 
@@ -75,14 +77,15 @@ def staircase(problem: Problem) -> Curve:
     return np.r_[-np.inf, np.repeat(x, 2), np.inf], np.repeat(np.r_[0, y], 2)
 
 
+@refined()
 def comparison(along: Along, where: Guess) -> Comparison:
-    problem, at, data = along.problem, probe(along, where), data_picture(along.problem)
+    problem, at, data = along.problem, probe(along, where), data_picture(along.problem.exact)
     family, forward = problem.model.family, float(_forward(problem, np.array(at.loglik)))
     x, y = density_curve(family, at.theta, data.span, data.by_integer)
     model = (x, y) if data.by_integer else (x, family.probability_below(x, at.theta))
     if not family.discrete:
         return Comparison(forward, np.inf, model, None, 1.0)
-    seen = _empirical(problem)
+    seen = _empirical(problem.exact)
     [reverse] = seen.reverse_divergence(family, at.theta[:, None])
     missed = ~np.isin(x, seen.values) & (y > 0)
     left = max(1 - np.exp(family.log_pdf(seen.values, at.theta)).sum(), y[missed].sum())

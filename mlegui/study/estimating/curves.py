@@ -10,7 +10,8 @@ from mlegui.core.sections import curve
 from mlegui.core.types import Array
 from mlegui.study.estimating.options import Along, Guess
 from mlegui.study.fitting import fitted
-from mlegui.study.landscape import Landscape, framed, guess
+from mlegui.study.landscape import Landscape, framed, guessed_theta
+from mlegui.study.refining import refined
 from mlegui.study.requests import shared
 
 
@@ -34,28 +35,25 @@ def cut_for(along: Along) -> Cut:
     return Cut(fitted(along.problem), along.axis, along.profiled)
 
 
+@refined(slowly=True)
 @shared
 def section(along: Along) -> Landscape:
     fit, problem = fitted(along.problem), along.problem
-    found = curve(fit, along.axis, framed(problem, (along.axis,)), along.profiled, exact=False)
+    found = curve(fit, along.axis, framed(problem, (along.axis,)), along.profiled)
     return Landscape(problem.model, found, fit.theta, problem.truth, fit.loglik, (), ())
 
 
-@shared
-def route(along: Along) -> Array:
-    """The whole of θ at each point of the section."""
-    return cut_for(along).points(section(along).section.grid[0], exact=False)
-
-
+@refined(slowly=True)
 def scores(along: Along) -> Scores:
     cut = cut_for(along)
     if cut.parameter.domain.integer:
         return Scores(None, None)
     area = cut.log_area(section(along).section) if cut.fit.model.dimension == 1 else None
-    slopes = cut.slopes(route(along), exact=False)
+    slopes = cut.slopes(section(along).section.theta)
     return Scores(np.where(section(along).section.height > -np.inf, slopes, np.nan), area)
 
 
+@refined()
 def probes(along: Along, values: tuple[float, ...]) -> tuple[Probe, ...]:
     cut = cut_for(along)
     if not values:
@@ -72,13 +70,15 @@ def probes(along: Along, values: tuple[float, ...]) -> tuple[Probe, ...]:
 
 
 def guessed_value(along: Along, where: Guess) -> float:
-    return float(guess(along.problem, *where).theta[along.axis])
+    return float(guessed_theta(along.problem.exact, *where)[along.axis])
 
 
+@refined()
 @shared
 def probe(along: Along, where: Guess) -> Probe:
     return probes(along, (guessed_value(along, where),))[0]
 
 
+@refined()
 def summit(along: Along) -> Probe:
     return probes(along, (cut_for(along).estimate,))[0]

@@ -8,6 +8,7 @@ from mlegui.core.intervals import normal_quantile
 from mlegui.core.types import Reason
 from mlegui.study.estimating.curves import cut_for, probe, section
 from mlegui.study.estimating.options import Along, Guess
+from mlegui.study.refining import refined
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,12 +19,14 @@ class Plausible:
     doubt: Reason | None  # why the level is not the interval's confidence
 
 
+@refined(slowly=True)
 def plausible(along: Along, level: float) -> Plausible:
     cut, fall = cut_for(along), normal_quantile(level) ** 2 / 2
     stretches = cut.stretches(section(along).section, fall)
     return Plausible(observed_information(cut), fall, stretches, uncalibrated(cut))
 
 
+@refined()
 def verdicts(along: Along, where: Guess) -> Verdicts:
     null = probe(along, where)
     return verdicts_on(cut_for(along), null.theta, null.loglik, null.slope)

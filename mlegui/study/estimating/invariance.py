@@ -12,11 +12,12 @@ from mlegui.core.induced import Induced, Net, induced, ladder, ridge
 from mlegui.core.sections import FRAMED_FALL, surface
 from mlegui.core.types import Array
 from mlegui.errors import Refusal
-from mlegui.study.estimating.curves import Probe, cut_for, probe, route, section
+from mlegui.study.estimating.curves import Probe, cut_for, probe, section
 from mlegui.study.estimating.options import Along, Estimating, Guess, read_tau
 from mlegui.study.estimating.planes import Plane
 from mlegui.study.fitting import fitted
 from mlegui.study.landscape import Place, framed, guess
+from mlegui.study.refining import refined
 from mlegui.study.requests import shared
 from mlegui.study.scene import Problem, Scene
 
@@ -76,7 +77,7 @@ def presets(problem: Problem, axis: int) -> tuple[Quantity, ...]:
     fit, [ruler] = fitted(problem), framed(problem, (axis,)).rulers
     parameter, centre = fit.model.family.parameters[axis], float(ruler.value(0))
     sides = ruler.value(np.array([-1.0, 1.0]))
-    possible = np.isfinite(cut_for(Along(problem, axis, False)).heights(sides))
+    possible = np.isfinite(cut_for(Along(problem._replace(rough=True), axis, False)).heights(sides))
     aside = sides[np.argmax(possible & (sides != centre))]
     places = -math.floor(math.log10(abs(aside - centre) / 1.5 or 1))
     fold = f"{round(float(aside), places) + 0.0:.15g}"
@@ -88,6 +89,7 @@ def presets(problem: Problem, axis: int) -> tuple[Quantity, ...]:
     )
 
 
+@refined(slowly=True)
 def invariance(problem: Problem, text: str) -> Iterator[Invariance | None]:
     fit, target, axes = fitted(problem), read_tau(problem, text), _axes(problem, text)
     truth = float(target(problem.truth)) if problem.truth else None
@@ -108,10 +110,10 @@ def _nets(problem: Problem, text: str) -> Iterator[Net | None]:
         return
     if len(whole := [i for i in axes if i in model.integers]) == 1:
         along, [other] = Along(problem, whole[0], True), set(axes) - set(whole)
-        rungs = route(along)[:, section(along).section.height > -2 * FRAMED_FALL]
+        rungs = section(along).section.theta[:, section(along).section.height > -2 * FRAMED_FALL]
         yield ladder(fit, target, rungs, other)
         return
-    costly = fit.likelihood.sketch.cost > _COSTLY
+    costly = fit.likelihood.cost > _COSTLY
     if nuisance or costly:
         yield None
     if nuisance and len(target.depends_on(model)) > 2:
@@ -122,7 +124,7 @@ def _nets(problem: Problem, text: str) -> Iterator[Net | None]:
         yield ridge(fit, target, _KNOTS)
         return
     for side in (_COARSE, _FINE // 2 + 1 if nuisance or costly else _FINE):
-        found = surface(fit, axes, framed(problem, axes), side, nuisance, exact=False)
+        found = surface(fit, axes, framed(problem, axes), side, nuisance)
         held = {i: values.ravel() for i, values in zip(axes, found.grid, strict=True)}
         yield Net.of(target, model.moved(fit.theta, held).reshape(-1, side, side), found.height)
 
@@ -143,6 +145,7 @@ def _line(problem: Problem, text: str) -> Net:
     return Net.of(read_tau(problem, text), theta[:, None], height[None])
 
 
+@refined()
 @shared
 def image(problem: Problem, text: str, where: Guess) -> Image:
     fit, axes = fitted(problem), _axes(problem, text)
@@ -165,6 +168,7 @@ def _tau_plane(
     return plane, alpha, [line for level in levels for line in plane.lines(alpha, level)]
 
 
+@refined()
 def tau_lines(problem: Problem, text: str, where: Guess) -> tuple[list[Array], ...]:
     """Over two parameters: lines of equal τ through the guess, the fit, and other places."""
     axes, fit = _axes(problem, text), fitted(problem)
@@ -176,6 +180,7 @@ def tau_lines(problem: Problem, text: str, where: Guess) -> tuple[list[Array], .
     return plane.lines(alpha, levels[0]), plane.lines(alpha, levels[1]), others
 
 
+@refined(slowly=True)
 def twins(problem: Problem, text: str, where: Guess) -> tuple[Array, Array]:
     """Along one parameter: its other values with the guess's τ, and ℓ less its maximum there."""
     [axis], at = _axes(problem, text), image(problem, text, where)

@@ -4,8 +4,9 @@ They are the very replicates that every other simulation with this seed uses.
 """
 
 import functools
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -23,8 +24,8 @@ from mlegui.core.types import Array, Reason
 from mlegui.study.dataset import Dataset
 from mlegui.study.densities import MOST_BARS, MOST_DOTS, Curve, density_curve, peak_of
 from mlegui.study.fitting import experiment_for, observations
-from mlegui.study.landscape import Landscape, landscape
-from mlegui.study.requests import Progress, Schedule, shared
+from mlegui.study.landscape import landscape
+from mlegui.study.requests import Progress, Schedule, ask, shared
 from mlegui.study.sampling import QUICK_N, Judge, Sampling, entrants
 from mlegui.study.scene import Contest, Problem, Repeats
 
@@ -138,7 +139,8 @@ def one_draw(problem: Problem, seed: int, replicate: int) -> Draw:
 
 def likelihood_behind(
     problem: Problem, seed: int, replicate: int, axes: tuple[int, ...], profiled: bool
-) -> Iterator[Landscape | None]:
+) -> Generator[Any, None, Any]:
     truth = problem.model.ordered(_whole_batches(problem, seed, 1).truth)
-    for land in landscape(_behind(problem, seed, replicate), axes, profiled):
-        yield land and replace(land, truth=truth)
+    return (
+        yield from ask(landscape, _behind(problem, seed, replicate), axes, profiled, truth).steps()
+    )

@@ -22,7 +22,7 @@ from mlegui.study.scene import Problem, Repeats
 FALL = 0.5  # of the expected log-likelihood, from its peak to the ends of its plot
 SHARP_FALL = 5.0  # likewise, of the flatter of two log-likelihoods
 _CURVES, _EACH_SHARPNESS = 24, 8
-_FRAME = 0.012  # seconds of work between showings
+_FRAME = 0.005  # seconds of work between showings
 _VALUES, _LEAST = 5e7, 500
 _RUNGS = 10
 
@@ -82,16 +82,18 @@ def _curves(
     along: Slice, wanted: Sequence[tuple[int, Array]], seed: int, draw: int
 ) -> Iterator[tuple[Curve, ...] | None]:
     """One for each n and grid, a few more at a time. Each sample grows as its n does."""
-    if max(n for n, _ in wanted) > QUICK_N:
+    if large := max(n for n, _ in wanted) > QUICK_N:
         yield None
-    curves, shown = [], time.monotonic()
-    for k, (n, grid) in enumerate(wanted):
-        checkpoint()
-        x = displayed_sample(along.model, along.truth, n, seed, draw + k)
-        curves.append(Curve(*along.curve(x, grid)))
-        if len(curves) == len(wanted) or time.monotonic() - shown > _FRAME:
-            yield tuple(curves)
-            shown = time.monotonic()
+    curves: dict[int, Curve] = {}
+    shown = time.monotonic()
+    for rough in (True, False) if large else (False,):
+        for k, (n, grid) in enumerate(wanted):
+            checkpoint()
+            x = displayed_sample(along.model, along.truth, n, seed, draw + k)
+            curves[k] = Curve(*along.curve(x, grid, rough))
+            if k + 1 == len(wanted) or time.monotonic() - shown > _FRAME:
+                yield tuple(curves.values())
+                shown = time.monotonic()
 
 
 def averaged(

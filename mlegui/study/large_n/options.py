@@ -86,7 +86,7 @@ def parameter(scene: Scene) -> int:
 
 def source(scene: Scene) -> Problem:
     """The problem with n and the draw left out, so that results outlast a change in those."""
-    model, data = scene.problem
+    model, data, _ = scene.problem
     return Problem(model, data._replace(n=1, draw=0) if isinstance(data, Simulated) else data)
 
 

@@ -14,6 +14,7 @@ from mlegui.study import edits
 from mlegui.study.landscape import Band, guess
 from mlegui.study.optimising.contours import Contours
 from mlegui.study.optimising.reliefs import Fitted, Relief, Typed, grid_over, relief
+from mlegui.study.refining import refined
 from mlegui.study.requests import shared
 from mlegui.study.scene import Point, Scene
 
@@ -95,6 +96,7 @@ class Survey:
         return tuple(float((value - low) / (high - low)) for value, (low, high) in pairs)
 
 
+@refined(slowly=True)
 def survey(subject: Typed | Fitted) -> Iterator[Survey | None]:
     if isinstance(subject, Typed):
         yield None  # its derivatives are yet to be worked out
@@ -174,6 +176,7 @@ class Probe:
     hessian: Array | None  # None where there is none
 
 
+@refined(slowly=True)
 def probe(
     subject: Typed | Fitted, chord: tuple[Shares | None, ...], spot: Shares | None, point: Point
 ) -> Probe:

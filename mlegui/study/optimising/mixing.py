@@ -14,6 +14,7 @@ from mlegui.study.fitting import fit_if_any, fitted
 from mlegui.study.landscape import FALLS, Band
 from mlegui.study.optimising.contours import Contours
 from mlegui.study.optimising.race import Heat, Race, deferral, raced
+from mlegui.study.refining import refined
 from mlegui.study.scene import Problem, Scene, Simulated
 
 CORNERS = np.array([[0.0, 1.0, 0.5], [0.0, 0.0, 0.75**0.5]])  # of the triangle of three weights
@@ -32,10 +33,9 @@ class TriangleMap:
     contours: tuple[Band, ...]  # their edges, without the seam of the grid
 
 
-def triangle(problem: Problem) -> Iterator[TriangleMap | None]:
+@refined(slowly=True)
+def triangle(problem: Problem) -> TriangleMap:
     fit, free = fitted(problem), list(problem.model.free)
-    if problem.n > 1000:
-        yield None
     # Rays from the peak to the sides, with rings that are closest together near the peak.
     along = np.linspace(0, 1, _SIDE)[:-1]
     sides = [
@@ -48,11 +48,10 @@ def triangle(problem: Problem) -> Iterator[TriangleMap | None]:
     shares = np.clip(peak + rings * (rim[:, None] - peak), 0, 1)
     theta = problem.model.complete(fit.theta, shares[0].size)
     theta[free] = total * shares.reshape(3, -1)
-    sketch = fit.likelihood.sketch
-    falls = np.clip(sketch(fit.theta[:, None]) - sketch(theta), 0, 1e12).reshape(shares[0].shape)
+    falls = np.clip(fit.loglik - fit.likelihood(theta), 0, 1e12).reshape(shares[0].shape)
     x, y = np.tensordot(CORNERS, shares, 1)
     contours, levels = Contours(x, y, np.sqrt(falls)), np.sqrt(FALLS)
-    yield TriangleMap(contours.bands(-1, levels), contours.lines(levels))
+    return TriangleMap(contours.bands(-1, levels), contours.lines(levels))
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +88,7 @@ def _last_possible(path: Path, number: int) -> int:
 
 def vanishing_weight(problem: Problem) -> Iterator[Simulated | None]:
     """A truth with one weight of 0, and a sample from it whose fit has that weight at 0 too."""
-    model, source = problem
+    model, source, _ = problem
     if not isinstance(source, Simulated):
         raise Refusal("This simulates a sample, so it is not on offer with your own data.")
     yield None

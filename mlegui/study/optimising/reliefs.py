@@ -133,12 +133,12 @@ def _loglik(problem: Problem, axes: tuple[int, ...]) -> Relief:
         shares = model.moved(fit.theta, dict.fromkeys(axes, 0.0))[others]
         moving = (*axes, *others)
         ways = np.vstack([ways, -shares / shares.sum() * np.ones(len(axes))])
-    order, sketch = np.argsort(moving), fit.likelihood.sketch
+    order = np.argsort(moving)
     moving, ways = tuple(sorted(moving)), ways[order]
 
     def local(points: Array) -> Local:
         theta = model.moved(fit.theta, dict(zip(axes, points, strict=True)))
-        value, gradient, hessian = sketch.local(theta, moving)
+        value, gradient, hessian = fit.likelihood.local(theta, moving)
         hessian = np.einsum("ia,ijb,jc->acb", ways, hessian, ways)
         return Local(np.where(value > -1e150, value, np.nan), ways.T @ gradient, hessian)
 
@@ -148,7 +148,7 @@ def _loglik(problem: Problem, axes: tuple[int, ...]) -> Relief:
         local=local,
         ranges=wide_ranges(problem, axes),
         sign=-1,
-        cost=sketch.cost,
+        cost=fit.likelihood.cost,
         best=fit.theta[list(axes), None],
     )
 

@@ -1,26 +1,20 @@
 """Keeps what is on screen in step with the scene."""
 
 import operator
-from collections.abc import Callable, Collection, Sequence
-from typing import Protocol, runtime_checkable
+import time
+from collections.abc import Callable, Collection
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGraphicsView, QWidget
 
+from mlegui.gui.follower import REST, Follower
+from mlegui.gui.follower import Display as Display
 from mlegui.gui.store import Store
-from mlegui.gui.worker import Answer, Worker
-from mlegui.study.requests import Progress, Request, ask
-from mlegui.study.scene import Scene
+from mlegui.gui.worker import Worker
+from mlegui.study.requests import Progress
 
-_PATIENCE = 0.04  # seconds that a frame waits for results, before it shows the old ones as stale
-
-
-@runtime_checkable
-class Display(Protocol):
-    def requests(self, scene: Scene) -> Sequence[Request]: ...
-
-    def present(self, scene: Scene, answers: Sequence[Answer | None]) -> None:
-        """An answer for each request, or None while it is awaited."""
+_PATIENCE = 0.04  # seconds that a frame waits for results, before it goes on without them
+_FRAME = 1 / 60
 
 
 class Presenter(QObject):
@@ -31,36 +25,33 @@ class Presenter(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._store, self._worker, self._displays = window, store, worker, displays
-        self._asked: list[tuple[Display, Sequence[Request]]] = []
-        self._presented: list[Answer | None] = []
-        self.outdated = True
+        self.followers: list[Follower] = []
+        self.outdated, self._slow = True, False
         # Edits and answers that arrive together make one frame.
         self._next_frame = QTimer(self, singleShot=True, interval=0)
         self._next_frame.timeout.connect(self._frame)
+        self._catching_up = QTimer(self, singleShot=True, interval=round(1000 * REST / 2))
+        self._catching_up.timeout.connect(self.refresh)
         store.changed.connect(self.refresh)
         worker.answered.connect(self._next_frame.start, Qt.ConnectionType.QueuedConnection)
 
     @property
     def settled(self) -> bool:
         """Whether everything on screen is final."""
-        if self.outdated or not self._worker.idle:
-            return False
-        answers = (self._worker.answer(request) for _, asked in self._asked for request in asked)
-        return all(map(operator.is_, answers, self._presented))
+        return not self.outdated and self._worker.idle and all(map(self._current, self.followers))
 
     def final(self, displays: Collection[object]) -> bool:
         """Whether these show their last results. Those of a stopped simulation are not that."""
-        asked = ((display, request) for display, requests in self._asked for request in requests)
         return not self.outdated and all(
-            self._worker.finished(request) and self._worker.answer(request) is answer
-            for (display, request), answer in zip(asked, self._presented, strict=True)
-            if display in displays
+            self._current(each) and all(map(self._worker.finished, each.requests))
+            for each in self.followers
+            if each.display in displays
         )
 
     @property
     def progress(self) -> Progress | None:
         """What the largest simulation on show rests on."""
-        values = (answer.value for answer in self._presented if answer)
+        values = (answer.value for each in self.followers for answer in each.answers if answer)
         return max(
             (v for v in values if isinstance(v, Progress)), key=lambda v: v.total, default=None
         )
@@ -70,34 +61,37 @@ class Presenter(QObject):
         self._next_frame.start()
 
     def close(self) -> None:
+        self._catching_up.stop()
         self._next_frame.timeout.disconnect(self._frame)
         self._worker.close()
 
+    def _current(self, follower: Follower) -> bool:
+        latest = map(self._worker.answer, follower.requests)
+        return not follower.lag and all(map(operator.is_, latest, follower.answers))
+
     def _frame(self) -> None:
-        scene, worker = self._store.scene, self._worker
+        began, worker, asking = time.monotonic(), self._worker, self.outdated
         with worker.giving_way(painting=False):
-            if self.outdated:
-                self.outdated = False
-                self._asked = [(display, _requests(display, scene)) for display in self._displays()]
-                worker.want(request for _, asked in self._asked for request in asked)
-                worker.wait_for_first_steps(_PATIENCE)
+            if asking:
+                self._ask()
             with worker.giving_way(painting=True):
-                self._presented = []
-                for display, asked in self._asked:
-                    answers = [worker.answer(request) for request in asked]
-                    display.present(scene, answers)
-                    self._presented += answers
+                for each in self.followers:
+                    each.present([worker.answer(request) for request in each.requests])
                 self.presented.emit()
                 QCoreApplication.sendPostedEvents(self._window, QEvent.Type.UpdateRequest)
+        if any(each.lag for each in self.followers):
+            self._catching_up.start()  # in case the mouse has stopped
+        elif asking:
+            self._slow = time.monotonic() - began > _FRAME
 
-
-def _requests(display: Display, scene: Scene) -> Sequence[Request]:
-    """A display that cannot even ask is answered with its error, and the others carry on."""
-    try:
-        return display.requests(scene)
-    except Exception as error:
-        return (ask(_fail, error),)
-
-
-def _fail(error: Exception) -> None:
-    raise error
+    def _ask(self) -> None:
+        self.outdated, scene, dragging = False, self._store.scene, self._store.dragging
+        known = {id(each.display): each for each in self.followers}
+        self.followers = [known.get(id(each)) or Follower(each, scene) for each in self._displays()]
+        # Simulations sit out some frames, if that leaves other plots to move more smoothly.
+        plots = (each for each in self.followers if isinstance(each.display, QGraphicsView))
+        resting = self._slow and not all(plot.simulates for plot in plots)
+        for each in self.followers:
+            each.follow(scene, dragging, resting)
+        self._worker.want((r for each in self.followers for r in each.requests), dragging)
+        self._worker.wait_for_first_steps(_PATIENCE)

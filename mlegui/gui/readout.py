@@ -41,6 +41,13 @@ class Readout:
         """Draw afresh at the next frame."""
         self._shown = ()
 
+    def can_show(self, answers: Sequence[Answer | None]) -> bool:
+        needed = self._needed(answers)
+        return all(needed) or any(a and isinstance(a.value, Reason) for a in needed)
+
+    def _needed(self, answers: Sequence[Answer | None]) -> Sequence[Answer | None]:
+        return answers[: max(len(answers) - self.optional, 1)]
+
     def present(self, scene: Scene, answers: Sequence[Answer | None]) -> None:
         state = (scene, self.context(), *answers)
         if len(state) == len(self._shown) and all(map(operator.is_, state, self._shown)):
@@ -49,11 +56,11 @@ class Readout:
         if self.tells_truth and scene.truth_hidden:
             self.show_reason(WITHHELD)
             return
-        needed = answers[: max(len(answers) - self.optional, 1)]
-        reason = next((a.value for a in needed if a and isinstance(a.value, Reason)), None)
-        if reason is None and not all(needed):
+        if not self.can_show(answers):
             self.mark_stale()
             return
+        values = (answer and answer.value for answer in self._needed(answers))
+        reason = next((value for value in values if isinstance(value, Reason)), None)
         if reason is None:
             try:
                 with np.errstate(all="ignore"):

@@ -1,0 +1,79 @@
+"""Which scene a display shows. In mid-drag, it is the latest that the display can keep up with."""
+
+import time
+from collections.abc import Sequence
+from typing import Protocol, runtime_checkable
+
+from mlegui.gui.readout import Readout
+from mlegui.gui.worker import Answer
+from mlegui.study.requests import Progress, Request, ask
+from mlegui.study.scene import Scene
+
+REST = 0.03  # seconds from one of a simulation's pictures to the next, when frames are slow
+_LONGEST_LAG = 0.25  # a picture any further behind the mouse is veiled
+
+
+@runtime_checkable
+class Display(Protocol):
+    def requests(self, scene: Scene) -> Sequence[Request]: ...
+
+    def present(self, scene: Scene, answers: Sequence[Answer | None]) -> None:
+        """An answer for each request, or None while it is awaited."""
+
+
+class Follower:
+    """One display, with its requests and the scene that they are for."""
+
+    def __init__(self, display: Display, scene: Scene) -> None:
+        self.display, self.scene = display, scene
+        self.requests: Sequence[Request] = ()
+        self.answers: Sequence[Answer | None] = ()
+        self._asked_at, self._answered, self._veiled = 0.0, True, False
+        # When the mouse left behind the scene on show, and the scene asked for.
+        self._shown_until: float | None = None
+        self._asked_until: float | None = None
+
+    @property
+    def simulates(self) -> bool:
+        return any(answer and isinstance(answer.value, Progress) for answer in self.answers)
+
+    @property
+    def lag(self) -> float:
+        """Seconds since the move of the mouse that is next to be shown."""
+        return time.monotonic() - self._shown_until if self._shown_until else 0.0
+
+    def follow(self, scene: Scene, dragging: bool, resting: bool) -> None:
+        """Were a slow display to start afresh at each move, it would never show anything."""
+        now, requests = time.monotonic(), _requests(self.display, scene)
+        self._shown_until = (self._shown_until or now) if dragging else None
+        busy = not self._answered or (resting and self.simulates and now < self._asked_at + REST)
+        if dragging and busy and requests != self.requests:
+            self._asked_until = self._asked_until or now
+        else:
+            self.scene, self.requests = scene, requests
+            self._asked_at, self._asked_until = now, None
+
+    def present(self, answers: Sequence[Answer | None]) -> None:
+        display, self.answers = self.display, answers
+        readout = display if isinstance(display, Readout) else None
+        self._answered = readout.can_show(answers) if readout else True
+        if self._answered or not self._shown_until:
+            display.present(self.scene, answers)
+            self._shown_until = self._asked_until
+        # Once veiled it stays so until it catches up, or it would flicker.
+        self._veiled = self.lag > (0 if self._veiled else _LONGEST_LAG)
+        if readout and self._veiled:
+            readout.mark_stale()
+            readout.forget()
+
+
+def _requests(display: Display, scene: Scene) -> Sequence[Request]:
+    """A display that cannot even ask is answered with its error, and the others carry on."""
+    try:
+        return display.requests(scene)
+    except Exception as error:
+        return (ask(_fail, error),)
+
+
+def _fail(error: Exception) -> None:
+    raise error

@@ -11,6 +11,7 @@ from scipy.special import expit, logit
 from mlegui.core.types import Values
 from mlegui.errors import Refusal
 from mlegui.formula.arrays import evaluate
+from mlegui.formula.latex import latex
 from mlegui.formula.syntax import Tree, names_in, parse
 
 _INTERVAL = re.compile(r"([\[(])(.+?),(.+)([\])])")
@@ -128,6 +129,16 @@ class Support:
     def at(self, values: Mapping[str, Values]) -> Domain:
         low, high = evaluate(self.low, values), evaluate(self.high, values)
         return Domain(low, high, self.closed, self.integer)
+
+    def latex(self, symbols: Mapping[str, str]) -> str:
+        low, high = latex(self.low, symbols), latex(self.high, symbols)
+        if self.integer:
+            first = [str(int(low) + k) for k in range(3)] if low.isdigit() else [low]
+            if high in first:
+                return "x = " + ", ".join(first[: first.index(high) + 1])
+            return "x = " + ", ".join([*first[:2], r"\dots", *[high] * ("infty" not in high)])
+        below, above = (r"\le" if closed else "<" for closed in self.closed)
+        return f"{low} {below} x {above} {high}"
 
 
 def domain(text: str) -> Domain:

@@ -167,5 +167,5 @@ def _corner_remark(model: Model, index: int, theta: Array, samples: Samples) -> 
     gap = min(samples.min[0] - support.low, support.high - samples.max[0])
     touches = gap <= 1e-14 * max(-samples.min[0], samples.max[0])
     if parameter.name in model.family.jumps or (model.irregularity(index) and touches):
-        return f"ℓ peaks at a cliff: {parameter.name} cannot move past the data."
+        return f"ℓ peaks at a cliff: {parameter.label} cannot move past the data."
     return None

@@ -53,7 +53,7 @@ class Reading:
 
     @property
     def latex(self) -> str:
-        return f"{'p' if self.bounds.integer else 'f'}(x) = {latex(self.tree, self.symbols)}"
+        return f"f(x) = {latex(self.tree, self.symbols)}"
 
 
 def read(definition: Definition) -> Reading:

@@ -298,15 +298,7 @@ def _density(case: Case) -> str:
 
 
 def _support(case: Case) -> str:
-    bounds = case.family.bounds
-    low, high = (_written(case, end) for end in (bounds.low, bounds.high))
-    if bounds.integer:
-        first = [str(int(low) + k) for k in range(3)] if low.isdigit() else [low]
-        if high in first:
-            return "x = " + ", ".join(first[: first.index(high) + 1])
-        return "x = " + ", ".join([*first[:2], r"\dots", *[high] * ("infty" not in high)])
-    below, above = (r"\le" if closed else "<" for closed in bounds.closed)
-    return f"{low} {below} x {above} {high}"
+    return case.family.bounds.latex({p.name: p.symbol for p in case.family.parameters})
 
 
 def _written(case: Case, tree: Tree) -> str:

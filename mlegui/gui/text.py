@@ -4,8 +4,8 @@ import html
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from mlegui.gui import theme
 
@@ -32,3 +32,18 @@ def label(text: str = "", colour: str | None = None, wrap: bool = False) -> QLab
             palette.setColor(role, theme.colour(colour))
         made.setPalette(palette)
     return made
+
+
+class Aside(QLabel):
+    """A line of quiet text that takes what room is left, and ends in … if that is too little."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setToolTip(tooltip(text))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        painter, box = QPainter(self), self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width())
+        painter.setPen(theme.colour(theme.MUTED))
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)

@@ -21,6 +21,7 @@ BUTTON, OUTLINE, FAULT = "#f7f8fa", "#e9ecf0", "#a32a00"
 PINK, OCHRE, SKY, BROWN, VIOLET = "#c2578f", "#c98a00", "#3d9fd4", "#8c564b", "#6a51a3"
 OLIVE, RED, TEAL, PURPLE = "#6b7a1f", "#b23a48", "#0f7f8c", "#8e3fb0"
 YELLOW, GREEN, SLATE, ORANGE = "#e6b800", "#2e9e4f", "#3c4856", "#d55e00"
+WALD, SCORE, RATIO, BOOTSTRAP = OCHRE, PINK, VIOLET, TEAL  # a test and its interval are alike
 
 TYPEFACE = "Source Sans 3"  # the app's own: in many others, the hat of θ̂ lands in the wrong place
 USUAL_TEXT_SIZE = 15  # pixels

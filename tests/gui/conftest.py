@@ -48,6 +48,12 @@ class User:
         self.settle()
         return tabs.view
 
+    def open_topic(self, name):
+        """Of the view on show. Gives its page."""
+        view = self.window.tabs.view
+        self.click(view.topics.buttons[name])
+        return view.page
+
     def click(self, button):
         self.qtbot.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
         self.settle()

@@ -16,11 +16,6 @@ def view(user):
     return user.open_view("Large n")
 
 
-def page(user, view, topic):
-    user.click(view.topics.buttons[topic])
-    return view.page
-
-
 def test_dragging_the_band_and_the_sample_size(user, view):
     paths, share = view.page.panels
     user.drag(paths, (2.5, 1.5), (2.5, 3))
@@ -43,7 +38,7 @@ def test_clicking_a_row_looks_at_that_estimator(user, view):
 
 
 def test_play_runs_n_to_the_horizon_as_one_step_to_undo(user, view):
-    shown = page(user, view, "normality")
+    shown = user.open_topic("normality")
     user.choose(shown.size_control.horizon, "100")
     player = shown.size_control.player
     player.timer.setInterval(1)
@@ -57,7 +52,7 @@ def test_play_runs_n_to_the_horizon_as_one_step_to_undo(user, view):
 
 def test_the_uniform_is_scaled_by_n_unless_root_n_is_insisted_on(user, view):
     user.edit(edits.set_family, CATALOGUE["uniform"])
-    shown = page(user, view, "normality")
+    shown = user.open_topic("normality")
     assert "needs a fixed support" in shown.banner.verdict.text
     assert shown.panels[0].picture.x.label == "n(θ̂ − θ*)"
     user.click(shown.choices[1].box)
@@ -66,7 +61,7 @@ def test_the_uniform_is_scaled_by_n_unless_root_n_is_insisted_on(user, view):
 
 def test_information_about_each_parameter(user, view):
     user.edit(edits.set_known, 1, False)
-    shown = page(user, view, "information")
+    shown = user.open_topic("information")
     assert shown.table.texts()[2][:3] == ["Mean curvature", "0.25", "5"]
     user.choose(shown.choices[0].choice, "sd σ")
     assert shown.table.texts()[1][:3] == ["Variance of the score", "0.5", "10"]
@@ -74,7 +69,7 @@ def test_information_about_each_parameter(user, view):
 
 def test_with_own_data_the_fit_stands_in_and_n_can_still_grow(user, view):
     user.edit(edits.load_data, Dataset(np.array([1.0, 2.0, 6.0])))
-    shown = page(user, view, "average")
+    shown = user.open_topic("average")
     user.type(shown.size_control.dial.box, "500")
     assert shown.panels[0].picture.title == "Average log-likelihoods at n = 500"
     assert "fit 3, standing in for θ*" in key(shown.panels[0])
@@ -99,6 +94,6 @@ def test_every_panel_has_a_picture_where_the_theory_fails(user, view, name, inde
     user.window.store.edit(edits.set_value, index, value)
     user.window.store.edit(options.set_horizon, 100)
     for topic in ("normality", "information", "average"):
-        shown = page(user, view, topic)
+        shown = user.open_topic(topic)
         assert all(panel.picture for panel in shown.panels)
         assert "needs" in shown.banner.verdict.text

@@ -29,13 +29,8 @@ def slide(user, panel, label, x):
 
 @pytest.fixture
 def topic(user):
-    view = user.open_view("Likelihood")
-
-    def choose(name):
-        user.click(view.topics.buttons[name])
-        return view.page
-
-    return choose
+    user.open_view("Likelihood")
+    return user.open_topic
 
 
 def test_pinned_guesses_are_compared_in_the_table(user, topic):

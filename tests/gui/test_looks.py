@@ -1,13 +1,19 @@
 """Nothing is clipped, covered or off its plot in the smallest window that is promised."""
 
+import numpy as np
 import pytest
+from pictures import marks
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from mlegui.families import CATALOGUE
 from mlegui.gui import theme
+from mlegui.gui.panels.columns import column_widths
+from mlegui.gui.panels.data import piled
 from mlegui.gui.plotting.labels import AROUND, Labels
+from mlegui.gui.plotting.marks import Bars, Line, Points
 from mlegui.study import edits
+from mlegui.study.dataset import Dataset
 
 
 def written(panel):
@@ -49,3 +55,60 @@ def test_labels_of_close_values_stand_clear_of_each_others_lines(user):
         assert (
             boxes["θ*"].right() < panel.canvas.px(0.65) < panel.canvas.px(0.7) < boxes["θ̂"].left()
         )
+
+
+def test_an_estimators_name_stands_clear_of_its_histogram(user):
+    user.edit(edits.set_family, CATALOGUE["bernoulli"])
+    panel = user.window.tabs.view.sampling
+    for box, bars in zip(written(panel).values(), marks(panel, Bars), strict=True):
+        beneath = panel.canvas.px(bars.edges[1:]) > box.left()
+        assert (panel.canvas.py(bars.base + bars.heights[beneath]) > box.bottom()).all()
+
+
+@pytest.mark.parametrize("name", ["bernoulli", "cauchy"])
+def test_the_guessed_density_stays_in_its_plot(user, name):
+    user.edit(edits.set_family, CATALOGUE[name])
+    panel = user.window.tabs.view.data
+    [guess] = (mark for mark in marks(panel, Line | Points) if mark.ink == theme.GUESS)
+    assert guess.y.max() < panel.ranges[1][1]
+
+
+def test_equal_and_close_values_are_piled_unless_they_are_too_many():
+    values = np.array([3, 1, 3.01, 7, 3])
+    assert piled(values, 0.0) == pytest.approx([0.3, 0.5, 0.5, 0.5, 0.7])
+    assert len(set(piled(values, 0.1)[[0, 2, 4]])) == 3
+    assert set(piled(values, 0.1, most=2)) == {0.5}
+
+
+@pytest.mark.parametrize(
+    ("cells", "widths"),
+    [
+        ([(0, 1, 20), (1, 1, 90)], [100, 100, 100]),
+        ([(1, 1, 160)], [70, 160, 70]),
+        ([(0, 1, 40), (1, 1, 500), (2, 1, 200)], [40, 130, 130]),
+        ([(0, 1, 40), (1, 2, 200)], [100, 100, 100]),
+        ([(0, 1, 40), (1, 2, 260)], [40, 0, 260]),
+    ],
+)
+def test_columns_are_equal_unless_one_needs_more(cells, widths):
+    assert column_widths(cells, 3, 300) == widths
+
+
+@pytest.mark.parametrize("name", ["poisson", "uniform"])  # a long interval, and a long reason
+def test_no_cell_of_the_intervals_is_cut_short(user, name):
+    data = Dataset(np.array([3.0, 0, 2, 5, 1, 1, 4, 2, 5]))
+    scene = edits.load_data(edits.set_family(user.scene, CATALOGUE[name]), data)
+    user.edit(lambda _: edits.set_replicates(scene, 200))
+    table = user.open_view("Intervals").table
+    for row in table.cells():
+        for k, cell in enumerate(row):
+            room = sum(map(table.columnWidth, range(k, k + cell.span)))
+            assert theme.metrics(1.0, cell.bold).horizontalAdvance(cell.text) + 6 <= room
+    assert table.horizontalHeader().length() == table.viewport().width()
+
+
+def test_a_long_verdict_on_a_typed_estimator_wraps(user):
+    user.edit(edits.set_family, CATALOGUE["cauchy"])
+    user.edit(edits.add_estimator, "2*mean(x)")
+    verdict = user.window.sidebar.estimators.rows["2*mean(x)"].verdict
+    assert verdict.height() >= verdict.heightForWidth(verdict.width()) > 1.5 * theme.LINE

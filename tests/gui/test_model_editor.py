@@ -142,6 +142,15 @@ def test_a_mistake_is_marked_while_the_last_model_stays_live(user, author):
     assert form.density.text() == TEMPLATES[0].density
 
 
+def test_a_half_typed_formula_gives_way_to_the_last_valid_one(user, author):
+    editor, valid = author.editor, author.editor.formula.svg
+    author.type((author.form.density, "x^theta"))
+    assert editor.formula.svg != valid
+    user.qtbot.keyClicks(author.form.density, " + *")
+    user.qtbot.waitUntil(lambda: editor.formula.svg == valid)
+    assert "still on show" in editor.message.text()
+
+
 def test_cells_are_kept_in_the_list_and_saved(user, author, tmp_path):
     form, control = author.form, user.window.sidebar.model
     author.click(form.by_cells)

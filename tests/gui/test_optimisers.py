@@ -22,13 +22,8 @@ def trail(panel, name):
 
 @pytest.fixture
 def topic(user):
-    view = user.open_view("Optimisers")
-
-    def turn_to(name):
-        user.click(view.topics.buttons[name])
-        return view.page
-
-    return turn_to
+    user.open_view("Optimisers")
+    return user.open_topic
 
 
 def test_the_race_follows_the_start_and_the_step_size(user, topic):

@@ -101,7 +101,7 @@ def test_observations_can_be_dragged_added_and_removed(user, qtbot):
     user.edit(edits.load_data, Dataset(np.array([1.0, 2.0, 6.0])))
     view = user.window.tabs.view
     panel = view.data
-    level = marks(panel, Points)[0].y
+    level = marks(panel, Points)[0].y[0]
     user.drag(panel, (6, level), (3, level))
     assert user.scene.data.values == pytest.approx([1, 2, 3], abs=0.06)
     assert float(view.table.texts()[0][1]) == pytest.approx(2, abs=0.02)
@@ -110,7 +110,7 @@ def test_observations_can_be_dragged_added_and_removed(user, qtbot):
     user.settle()
     assert user.scene.data.values[3] == pytest.approx(2.5, abs=0.06)
 
-    level = marks(panel, Points)[0].y
+    level = marks(panel, Points)[0].y[0]
     at = user.pixel(panel, 1, level)
     QApplication.sendEvent(
         panel.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at)
@@ -128,6 +128,6 @@ def test_a_dragged_count_stays_a_count(user):
     user.choose_model("poisson")
     panel = user.window.tabs.view.data
     dots = marks(panel, Points)[-1]
-    user.drag(panel, (dots.x.max(), dots.y), (-0.45, dots.y))
+    user.drag(panel, (dots.x.max(), level := dots.y[dots.x.argmax()]), (-0.45, level))
     assert user.scene.own_data
     assert user.scene.data.values[dots.x.argmax()] == 0

@@ -34,14 +34,13 @@ def topic(user, monkeypatch):
     monkeypatch.setattr("mlegui.study.laboratory.coverage._EXACT_POINTS", 3)
     monkeypatch.setattr("mlegui.study.laboratory.coverage.RUNGS", 6)
     monkeypatch.setattr("mlegui.study.laboratory.wrong_models._POINTS", 3)
-    view = user.open_view("Sampling")
+    user.open_view("Sampling")
 
     def open_topic(name, family=None, **changes):
         if family:
             user.window.store.edit(edits.set_family, CATALOGUE[family])
         user.window.store.edit(replace, **changes)
-        user.click(view.topics.buttons[name])
-        return view.page
+        return user.open_topic(name)
 
     return open_topic
 

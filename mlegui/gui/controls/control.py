@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QWidget
 
 from mlegui.gui import theme
 from mlegui.gui.store import Store
-from mlegui.gui.text import label
+from mlegui.gui.text import Aside, label
 from mlegui.gui.worker import Answer
 from mlegui.study.requests import Request
 from mlegui.study.scene import Scene
@@ -44,6 +44,20 @@ class Row(Control):
         for widget in widgets:
             self.row.addWidget(widget)
         self.setFixedHeight(theme.LINE + 11)
+
+
+class Hint(Row):
+    """What to try, after any widgets. It gives way where room is short."""
+
+    def __init__(self, store: Store, text: str = "", *widgets: QWidget) -> None:
+        super().__init__(store)
+        self.lay_out(*widgets)
+        self.row.setContentsMargins(4, 0, 0, 0)
+        self.row.addSpacing(6 * bool(widgets))
+        self.row.addWidget(Aside(text), 1)
+
+    def follow(self, scene: Scene) -> None:
+        pass
 
 
 class Choice(QComboBox):

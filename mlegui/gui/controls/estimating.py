@@ -34,18 +34,6 @@ def _values(answers: Sequence[Answer | None]) -> list[object] | None:
     return values if len(values) == len(answers) else None
 
 
-class Hint(Row):
-    def __init__(self, store: Store, text: str) -> None:
-        super().__init__(store)
-        self.label = label(text, theme.MUTED)
-        self.label.setMinimumWidth(1)  # it gives way to the controls
-        self.lay_out(self.label)
-        self.row.setContentsMargins(4, 0, 0, 0)
-
-    def follow(self, scene: Scene) -> None:
-        pass
-
-
 class CutPicker(Row):
     """With several free parameters: which to draw against, and what the others do meanwhile."""
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton
 
 from mlegui.core.simulate import MAX_REPLICATES
 from mlegui.families import CATALOGUE
 from mlegui.gui import theme
-from mlegui.gui.controls.control import Choice, Row, set_shown
+from mlegui.gui.controls.control import Choice, Hint, set_shown
 from mlegui.gui.controls.dial import Dial
 from mlegui.gui.controls.number_box import NumberBox
 from mlegui.gui.store import Store
@@ -31,25 +31,13 @@ from mlegui.study.scene import Scene
 _DIAL = 15  # lines of text wide
 
 
-class HintedRow(Row):
-    """Some widgets, and after them a hint, which gives way where room is short."""
-
-    def __init__(self, store: Store, *widgets: QWidget, hint: str = "") -> None:
-        super().__init__(store)
-        self.hint = label(hint, theme.MUTED)
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        for widget in widgets:
-            if isinstance(widget, Dial):
-                widget.setFixedWidth(_DIAL * theme.LINE)
-        self.lay_out(*widgets)
-        self.row.setContentsMargins(4, 0, 0, 0)
-        self.row.addWidget(self.hint, 1)
-
-    def follow(self, scene: Scene) -> None:
-        pass
+def _slim(dial: Dial) -> Dial:
+    dial.setFixedWidth(_DIAL * theme.LINE)
+    dial.setContentsMargins(8, 0, 0, 0)
+    return dial
 
 
-class DrawRow(HintedRow):
+class DrawRow(Hint):
     def __init__(self, store: Store) -> None:
         self.add = {
             count: described(QPushButton(f"+ {count:,}"), f"Draw {count:,} more samples")
@@ -60,7 +48,7 @@ class DrawRow(HintedRow):
         self.opened = NumberBox("The sample on show", (1, MAX_REPLICATES))
         hint = "Click an estimate to open its sample."
         super().__init__(
-            store, *self.add.values(), self.again, label("sample"), self.opened, hint=hint
+            store, hint, *self.add.values(), self.again, label("  sample"), self.opened
         )
         self.opened.entered.connect(self._open)
         self.opened.refused.connect(store.refused)
@@ -78,12 +66,12 @@ class DrawRow(HintedRow):
         self.store.edit(open_sample, number - 1, max(drawn, number))
 
 
-class BandRow(HintedRow):
+class BandRow(Hint):
     def __init__(self, store: Store) -> None:
         self.arrangement = Choice("Stacked or overlaid")
         self.epsilon = Dial(store, "ε", "The band's half-width ε", (0, 1))
         hint = "Drag the band's edge, or click an estimate to open its sample."
-        super().__init__(store, self.arrangement, self.epsilon, hint=hint)
+        super().__init__(store, hint, self.arrangement, _slim(self.epsilon))
         self.arrangement.activated.connect(
             lambda: store.edit(edits.set_options, Laboratory, overlaid=self.arrangement.value)
         )
@@ -99,11 +87,11 @@ class BandRow(HintedRow):
             self.epsilon.show_value(chosen_epsilon(scene, known.epsilon), (0, 5 * known.epsilon))
 
 
-class SweepRow(HintedRow):
+class SweepRow(Hint):
     def __init__(self, store: Store) -> None:
         self.against = Choice("What to vary")
         hint = "Dots are simulated; thick lines are exact. Drag along a plot to move there."
-        super().__init__(store, label("against"), self.against, hint=hint)
+        super().__init__(store, hint, label("against"), self.against)
         self.against.activated.connect(lambda: store.edit(sweeps.choose_lever, self.against.value))
 
     def follow(self, scene: Scene) -> None:
@@ -111,11 +99,11 @@ class SweepRow(HintedRow):
         self.against.offer(offered, sweeps.chosen_lever(scene))
 
 
-class CoverageRow(HintedRow):
+class CoverageRow(Hint):
     def __init__(self, store: Store) -> None:
         self.against = Choice("What coverage is drawn against")
         hint = "Each sample gives an interval. How many hold the truth?"
-        super().__init__(store, label("against"), self.against, hint=hint)
+        super().__init__(store, hint, label("against"), self.against)
         self.against.activated.connect(
             lambda: store.edit(edits.set_options, Laboratory, coverage_against=self.against.value)
         )
@@ -125,7 +113,7 @@ class CoverageRow(HintedRow):
         self.against.offer(((lever.label, lever.key) for lever in offered), chosen and chosen.key)
 
 
-class SourceRow(HintedRow):
+class SourceRow(Hint):
     def __init__(self, store: Store) -> None:
         self.source = Choice("The family that the data come from")
         self.share = Dial(store, "outliers %", "The share of outliers, in percent", (0, 40))
@@ -136,7 +124,9 @@ class SourceRow(HintedRow):
             (-20, 20),
             tip="How far the outliers lie from the median, in interquartile ranges.",
         )
-        super().__init__(store, label("data from"), self.source, self.share, self.distance)
+        super().__init__(
+            store, "", label("data from"), self.source, _slim(self.share), _slim(self.distance)
+        )
         self.source.activated.connect(
             lambda: store.edit(wrong_models.set_source, self.source.value)
         )
@@ -154,7 +144,7 @@ class SourceRow(HintedRow):
         self.distance.show_value(options.distance)
 
 
-class SourceValues(HintedRow):
+class SourceValues(Hint):
     """The other family's parameters."""
 
     def __init__(self, store: Store) -> None:

@@ -23,7 +23,10 @@ from mlegui.study.scene import Scene
 
 
 def density_latex(family: Family) -> str:
-    return f"{'p' if family.discrete else 'f'}(x) = {family.log_density.latex}"
+    """With the support, where that moves with what is estimated: 1/θ alone would mislead."""
+    moves = any(p.name in family.bounds.parameters and not p.known for p in family.parameters)
+    support = family.bounds.latex({p.name: p.symbol for p in family.parameters})
+    return f"f(x) = {family.log_density.latex}" + rf",\quad {support}" * moves
 
 
 class ModelControl(Control):

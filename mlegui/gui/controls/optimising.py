@@ -16,7 +16,7 @@ from mlegui.gui.controls.number_box import NumberBox
 from mlegui.gui.controls.player import Player
 from mlegui.gui.controls.slider import Slider
 from mlegui.gui.store import Store
-from mlegui.gui.text import described, label, tooltip
+from mlegui.gui.text import Aside, described, label, tooltip
 from mlegui.gui.worker import Answer
 from mlegui.study import edits, wording
 from mlegui.study.optimising import mixing, race
@@ -72,11 +72,10 @@ class OptimiserChoice(Row):
 
     def __init__(self, store: Store, heat: HeatOf) -> None:
         super().__init__(store)
-        self._heat, self.choice, self.rule = heat, Choice("Optimiser"), label(colour=theme.MUTED)
+        self._heat, self.choice, self.rule = heat, Choice("Optimiser"), Aside()
         self.choice.activated.connect(
             lambda: store.edit(edits.set_options, Optimising, chosen=self.choice.value, step=0)
         )
-        self.rule.setMinimumWidth(1)
         self.lay_out(self.choice, self.rule)
         self.row.setStretch(1, 1)
 

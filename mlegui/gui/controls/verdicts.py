@@ -23,12 +23,12 @@ def verdict(distribution: Distribution | Reason) -> str:
     if bias.error is None and np.isfinite(bias.value):
         return "Its variance is infinite, so simulation cannot say."
     near = abs(bias.value) <= _ERRORS * (bias.error or 0)
-    return f"{'No sign of bias' if near else 'Biased'}: {wording.simulated(bias)}"
+    figure = wording.simulated(bias).replace(" ", "\N{NO-BREAK SPACE}")
+    return f"{'No sign of bias' if near else 'Biased'}: {figure}"
 
 
 def verdict_label() -> QLabel:
-    made = described(label(colour=theme.MUTED), tip=_ABOUT)
+    made = described(label(colour=theme.MUTED, wrap=True), tip=_ABOUT)
     made.setFont(theme.font(0.9))
     made.setIndent(theme.LINE + 3)
-    made.setFixedSize(15 * theme.LINE, theme.LINE + 1)
     return made

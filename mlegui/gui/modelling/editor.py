@@ -29,6 +29,7 @@ from mlegui.study.files import write_atomically
 from mlegui.study.own_models import Graph, Review
 
 _PAUSE_MS = 120  # in the typing, before a draft is checked in full
+_LAPSE_MS = 600  # before a half-typed formula gives way to the last valid one
 
 
 def _preview(draft: Definition) -> bytes | Mistake:
@@ -51,6 +52,8 @@ class ModelEditor(QDialog):
         self._draft, self._review, self._folder = TEMPLATES[0], Review(), Path()
         self._family, self.checking = store.scene.family, False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._lapse = QTimer(self, singleShot=True, interval=_LAPSE_MS)
+        self._valid: tuple[bytes, Graph | None] = b"", None  # the last valid draft, as shown
 
         self.form, self.formula = ModelForm(), Formula(most_lines=8)
         self.plot, self.message = Plot("Density"), Message()
@@ -77,6 +80,7 @@ class ModelEditor(QDialog):
 
         self.form.edited.connect(lambda: self._check(self.form.definition))
         self._pause.timeout.connect(self._check_in_full)
+        self._lapse.timeout.connect(self._show_valid)
         self.normalise.clicked.connect(self._normalise)
         self.save.clicked.connect(self._ask_where)
         self.remove.clicked.connect(self._remove)
@@ -115,8 +119,8 @@ class ModelEditor(QDialog):
     def _load(self, definition: Definition, editing: Definition | None) -> None:
         self._editing = editing
         self.form.fill(definition)
-        self.formula.show_svg(b"")
-        self.plot.show_message("")
+        self._valid = b"", None
+        self._show_valid()
         self._check(definition, at_once=True)
 
     def _start_from(self, template: Definition) -> None:
@@ -138,12 +142,14 @@ class ModelEditor(QDialog):
         def previewed(found: bytes | Mistake) -> None:
             if isinstance(found, Mistake):
                 self._show(Review(mistake=found))
+                self._lapse.start()
             else:
                 self.formula.show_svg(found)
                 self._pause.start(0 if at_once else _PAUSE_MS)
 
         self._draft, self.checking = draft, True
         self._pause.stop()
+        self._lapse.stop()
         self.save.setEnabled(False)
         self.normalise.setEnabled(False)
         self._background.run(partial(_preview, draft), previewed, self._refuse)
@@ -159,7 +165,7 @@ class ModelEditor(QDialog):
         self._review, mistake = review, review.mistake
         if review.family:
             self._store.edit(own_models.use, review.family, self._editing)
-            self._editing = self._draft
+            self._editing, self._valid = self._draft, (self.formula.svg, review.graph)
             total = "The probabilities total 1." if review.family.discrete else "Its area is 1."
             self.message.tell(" ".join([f"✓ {total}", *review.notes]))
         elif mistake:
@@ -177,6 +183,14 @@ class ModelEditor(QDialog):
             self.plot.show_picture(_picture(review.graph, mistake is None), False, False, None)
         if mistake and not self.isVisible():
             self._come_forward()
+
+    def _show_valid(self) -> None:
+        svg, graph = self._valid
+        self.formula.show_svg(svg)
+        if graph:
+            self.plot.show_picture(_picture(graph, True), False, False, None)
+        else:
+            self.plot.show_message("")
 
     def _normalise(self) -> None:
         if fixed := self._review.normalised:

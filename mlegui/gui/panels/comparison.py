@@ -10,7 +10,7 @@ from mlegui.core.model import Model
 from mlegui.core.types import Array
 from mlegui.errors import Refusal
 from mlegui.gui import theme
-from mlegui.gui.panels.data import bar_marks, density_marks, value_axis
+from mlegui.gui.panels.data import bar_marks, density_marks, headroom, value_axis
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.plotting.marks import Line, Mark, Points, Trail
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
@@ -21,7 +21,11 @@ from mlegui.study.comparison import Candidate, CompareOptions, Comparison, compa
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 
-_STYLES = (((4.0, 1.5), Shape.SQUARE), ((1.2, 1.2), Shape.TRIANGLE), ((6, 1.5, 1, 1.5), Shape.DOT))
+_RIVALS = (
+    Ink(theme.PINK, 2.0, (4.0, 1.5), Shape.SQUARE),
+    Ink(theme.OCHRE, 2.0, (1.2, 1.2), Shape.TRIANGLE),
+    Ink(theme.TEAL, 2.0, (6, 1.5, 1, 1.5), Shape.DOT),
+)
 
 
 def ranking_request(scene: Scene) -> Request:
@@ -42,9 +46,7 @@ def leaders(scene: Scene, found: Comparison) -> dict[Candidate, Ink]:
     ranking = found.ranking(scene.option(CompareOptions).criterion)
     others = [candidate for candidate in ranking if candidate.model != scene.model]
     own = {candidate: theme.ESTIMATE for candidate in ranking if candidate.model == scene.model}
-    styles = enumerate(_STYLES[: 3 - len(own)], start=1)
-    inks = (Ink(theme.estimator_ink(k * k).colour, 2.0, *style) for k, style in styles)
-    return {**dict(zip(others, inks, strict=False)), **own}
+    return {**dict(zip(others, _RIVALS[: 3 - len(own)], strict=False)), **own}
 
 
 class _ComparisonPanel(Panel):
@@ -76,8 +78,7 @@ class DensitiesPanel(_ComparisonPanel):
         marks = bar_marks(sample.histogram, sample.by_integer)
         for candidate, ink in shown.items():
             marks += density_marks(candidate.density, ink, sample.by_integer)
-        tallest = sample.histogram.density.max()
-        top = min(max(tallest, *(each.density[1].max() for each in shown)), 1.6 * tallest)
+        top = headroom(sample.histogram.density.max(), *(each.density for each in shown))
         return Picture(
             x, Axis("probability" if found.counts else "density", (0, top), (0, 0.08)), marks
         )

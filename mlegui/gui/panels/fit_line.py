@@ -50,7 +50,7 @@ class FitLine(QWidget, Readout):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, top = QPainter(self), 1
-        fits = QFontMetrics(self._font).horizontalAdvance(self.headline) < self.width() - 14
+        fits = QFontMetrics(self._font).horizontalAdvance(self.headline) < self.width() - 4
         lines = (
             (self.headline if fits else self._brief, self._font, theme.ESTIMATE.colour),
             (
@@ -61,7 +61,7 @@ class FitLine(QWidget, Readout):
         )
         for text, font, colour in lines:
             metrics = QFontMetrics(font)
-            box = QRect(10, top, self.width() - 14, metrics.height())
+            box = QRect(4, top, self.width() - 4, metrics.height())
             painter.setFont(font)
             painter.setPen(theme.colour(theme.RULE if self.stale else colour))
             painter.drawText(

@@ -1,5 +1,6 @@
 """Every target's estimate with its three intervals: as a table, and drawn for one target."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,6 +11,7 @@ from mlegui.core.types import Reason
 from mlegui.errors import Refusal
 from mlegui.gui import theme
 from mlegui.gui.panels.panel import Panel
+from mlegui.gui.panels.sampling import truth_entry
 from mlegui.gui.panels.table import Cell, Table
 from mlegui.gui.plotting.marks import Label, Mark, Points, Rule, Trail
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
@@ -24,7 +26,7 @@ _KINDS = {
     "Profile likelihood": "The values that a likelihood-ratio test would not reject.",
     "Bootstrap": "Percentiles of the estimates from samples drawn from the fitted model.",
 }
-_INKS = [theme.Ink(theme.estimator_ink(position).colour, 5) for position in (4, 0, 5)]
+_INKS = [theme.Ink(colour, 5) for colour in (theme.WALD, theme.RATIO, theme.BOOTSTRAP)]
 _ERROR = "From the curvature of ℓ at its peak (the observed information)."
 
 Found = Interval | Reason | None
@@ -79,8 +81,15 @@ class IntervalTable(Table):
                     Cell(wording.number(value, 5, error), headings[1].tip),
                     Cell(wording.number(error), _ERROR),
                 ]
-            lines.append(line + list(map(_cell, _intervals(rows, refits, k), _KINDS.values())))
+            line += map(_cell, _intervals(rows, refits, k), _KINDS.values())
+            lines.append(_said_once(line))
         self.show_rows(headings, lines)
+
+
+def _said_once(cells: Sequence[Cell]) -> list[Cell]:
+    """Neighbours that give the same reason become one."""
+    runs = itertools.groupby(cells, lambda cell: cell if cell.colour == theme.MUTED else object())
+    return [same[0]._replace(span=len(same)) for same in ([*run] for _, run in runs)]
 
 
 def _none(reason: Reason) -> Cell:
@@ -120,22 +129,12 @@ class IntervalPanel(Panel):
         if not np.isfinite(spans).all():  # leave room for a bar to run off the plot
             span = span[0], span[1] + (span[1] - span[0] + abs(span[1]))
         marks: list[Mark] = [Rule(theme.ESTIMATE, x=estimate)]
-        key = [
-            Entry(
-                f"estimate {wording.number(estimate, resolving=span[1] - span[0])}",
-                theme.ESTIMATE,
-                line=True,
-            )
-        ]
+        width = span[1] - span[0]
+        text = f"estimate {wording.number(estimate, resolving=width)}"
+        key = [Entry(text, theme.ESTIMATE, line=True)]
         if truth is not None:
             marks.append(Rule(theme.TRUTH, x=truth))
-            key.append(
-                Entry(
-                    f"truth {wording.number(truth, resolving=span[1] - span[0])}",
-                    theme.TRUTH,
-                    line=True,
-                )
-            )
+            key.append(truth_entry(scene, truth, width))
         for row, (kind, each, ink) in enumerate(zip(_KINDS, found, _INKS, strict=True)):
             level = 2.3 - row
             if isinstance(each, Interval):

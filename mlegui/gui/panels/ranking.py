@@ -19,8 +19,6 @@ _HEADINGS = (
     Cell("BIC", "k log n − 2ℓ: harder on extra parameters. Lower is better." + _BEHIND),
     Cell("Maximum ℓ", "The log-likelihood at the fit. More parameters can only raise it."),
     Cell("Fit", "The maximum likelihood estimates."),
-    Cell(),
-    Cell(),
 )
 
 
@@ -54,7 +52,7 @@ class Ranking(Table):
             rows.append(
                 [
                     Cell(model_name(model), "", theme.MUTED),
-                    Cell(why.text, why.text, theme.MUTED, span=6),
+                    Cell(why.text, why.text, theme.MUTED, span=4),
                 ]
             )
         if found.waiting:
@@ -79,4 +77,4 @@ def _fit(candidate: Candidate) -> Cell:
     exact = ", ".join(
         f"{parameters[i].name} = {wording.number(theta[i], 10)}" for i in candidate.model.free
     )
-    return Cell(text, "\n".join((exact, *candidate.remarks)), span=3)
+    return Cell(text, "\n".join((exact, *candidate.remarks)))

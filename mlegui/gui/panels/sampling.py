@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlegui.core.histograms import Histogram
+from mlegui.core.histograms import Histogram, Range
 from mlegui.core.types import Reason
 from mlegui.gui import theme
 from mlegui.gui.panels.panel import Panel
+from mlegui.gui.plotting.lettering import lettering
 from mlegui.gui.plotting.marks import Bars, Label, Line, Mark, Points, Rule
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.roster import roster
@@ -29,6 +30,7 @@ _NORMAL = (
     "Cramér–Rao bound as its variance."
 )
 _ROW_FILL = 0.9
+_NARROW = 22  # lines of text
 _Z = np.linspace(-3.6, 3.6, 45)
 
 
@@ -52,17 +54,19 @@ class SamplingPanel(Panel):
             normal_peak = 0.4 / sd
             tallest = 1.15 * normal_peak if 0.4 < tallest / normal_peak < 1.25 else tallest
         marks: list[Mark] = []
+        side, span = name_side(found), found.span
         for k, (entrant, distribution) in enumerate(
             zip(roster(scene), found.distributions, strict=True)
         ):
             base, ink = rows - 1 - k, entrant.ink
             name = entrant.label + left_out(distribution, found.done)
-            marks += [Rule(theme.FAINT, y=base), Label(np.inf, base + 0.58, name, ink.colour, True)]
+            marks += [Rule(theme.FAINT, y=base), Label(side, base + 0.62, name, ink.colour, True)]
             if isinstance(distribution, Reason):
-                marks.append(Label(-np.inf, base + 0.4, wording.sentence(distribution)))
+                marks.append(Label(-side, base + 0.25, wording.sentence(distribution)))
                 continue
             top = row_top(distribution.histogram, tallest)
             marks.append(bars(distribution.histogram, _ROW_FILL / top, ink, base))
+            span = _with_room(span, distribution.histogram, top, entrant.label, side)
             if sd and top == tallest:
                 bell = np.minimum(_ROW_FILL / top * 0.39894 / sd * np.exp(-_Z * _Z / 2), 1.0)
                 marks.append(Line(found.truth + sd * _Z, base + bell, theme.THEORY))
@@ -76,8 +80,26 @@ class SamplingPanel(Panel):
             else Entry("asymptotic normal", theme.THEORY, _NORMAL, line=True),
             Entry("this sample", HERE, "The estimate from the sample in the data panel."),
         ]
-        x, y = estimates_axis(scene, found), Axis("", (0, rows), (0, 0), ticks=False)
-        return Picture(x, y, marks, key, titled(scene, self.title))
+        x = replace(estimates_axis(scene, found), range=span)
+        return Picture(
+            x, Axis("", (0, rows), (0, 0), ticks=False), marks, key, titled(scene, self.title)
+        )
+
+
+def name_side(found: Sampling) -> float:
+    """Names go on the right, unless the truth is well over to that side."""
+    return -np.inf if found.truth > 0.4 * found.span[0] + 0.6 * found.span[1] else np.inf
+
+
+def _with_room(span: Range, histogram: Histogram, top: float, name: str, side: float) -> Range:
+    """Lengthened on that side until the name clears the tall bars, even in a narrow plot."""
+    tall = np.flatnonzero(histogram.density > 0.4 * top)
+    if not len(tall):
+        return span
+    share, (low, high) = min(lettering(name, 1.0, True).width / (_NARROW * theme.LINE), 0.55), span
+    if side > 0:
+        return low, max(high, (histogram.edges[tall[-1] + 1] - share * low) / (1 - share))
+    return min(low, (histogram.edges[tall[0]] - share * high) / (1 - share)), high
 
 
 def titled(scene: Scene, title: str) -> str:
@@ -93,8 +115,10 @@ def truth_entry(scene: Scene, truth: float, resolving: float | None = None) -> E
     value = wording.number(truth, resolving=resolving)
     if scene.own_data:
         tip = "With real data the truth is unknown, so samples are drawn from the fitted model."
-        return Entry(f"fit {value}", theme.ESTIMATE, tip, line=True)
-    return Entry(f"truth {value}", theme.TRUTH, "The target's true value.", line=True)
+        return Entry(f"fit {value}, standing in for θ*", theme.ESTIMATE, tip, line=True)
+    return Entry(
+        f"truth {value}", theme.TRUTH, "The true value, from which the samples come.", line=True
+    )
 
 
 def estimates_axis(scene: Scene, found: Sampling) -> Axis:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableWidget, QTableWidgetItem
 
 from mlegui.gui import theme
 from mlegui.gui.files import offer_exports
 from mlegui.gui.help import add_terms, place_of
+from mlegui.gui.panels.columns import column_widths, width_of
 from mlegui.gui.readout import Readout
 from mlegui.gui.text import tooltip
 
@@ -27,13 +28,12 @@ class Cell(NamedTuple):
 class Table(QTableWidget, Readout):
     """As tall as its rows, up to `most_rows`; with None, as tall as it is let be."""
 
-    name_width = 12  # of the first column, in lines of text
-
     def __init__(self, name: str, most_rows: int | None = None) -> None:
         super().__init__()
         self._most_rows = most_rows
         self._cells: dict[tuple[int, int], Cell] = {}
         self._headings: Sequence[Cell] = ()
+        self._widths: list[int] = []
         self.stale = False
         self.setAccessibleName(name)
         self.setFrameShape(QTableWidget.Shape.NoFrame)
@@ -48,7 +48,7 @@ class Table(QTableWidget, Readout):
         self.verticalHeader().setDefaultSectionSize(theme.LINE + 4)
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setStyleSheet(theme.styled(theme.HEADER_STYLE))
         header.setSectionsClickable(False)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -61,6 +61,7 @@ class Table(QTableWidget, Readout):
             spread = [each for cell in cells for each in (cell, *[Cell()] * (cell.span - 1))]
             for column in range(len(headings)):
                 self._set(row, column, spread[column] if column < len(spread) else Cell())
+        self._fit_columns()
 
     def show_reason(self, reason: str) -> None:
         headings = self._headings or [Cell()]
@@ -80,6 +81,10 @@ class Table(QTableWidget, Readout):
         """The headings, and then each row."""
         rows, columns = range(self.rowCount()), range(self.columnCount())
         return [self._headings, *([self._cells[row, k] for k in columns] for row in rows)]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
@@ -111,12 +116,20 @@ class Table(QTableWidget, Readout):
             item = QTableWidgetItem(heading.text)
             item.setToolTip(tooltip(heading.tip))
             self.setHorizontalHeaderItem(column, item)
-        if len(headings) > 1:  # the first column holds names
-            self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
-            self.setColumnWidth(0, self.name_width * theme.LINE)
+        self._widths = []
+        self.horizontalHeader().setVisible(headed := any(heading.text for heading in headings))
         if self._most_rows:
             body = min(rows, self._most_rows) * self.verticalHeader().defaultSectionSize()
-            self.setFixedHeight(self.horizontalHeader().sizeHint().height() + body + 4)
+            self.setFixedHeight(headed * self.horizontalHeader().sizeHint().height() + body + 4)
+
+    def _fit_columns(self) -> None:
+        cells = (*enumerate(self._headings), *((k, c) for (_, k), c in self._cells.items()))
+        wants = [(k, cell.span, width_of(cell.text, cell.bold)) for k, cell in cells]
+        widths = column_widths(wants, len(self._headings), self.viewport().width())
+        if widths != self._widths:
+            self._widths = widths
+            for column, width in enumerate(widths):
+                self.setColumnWidth(column, width)
 
     def _set(self, row: int, column: int, cell: Cell) -> None:
         old = self._cells.get((row, column))

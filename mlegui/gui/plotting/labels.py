@@ -24,6 +24,7 @@ class Side(NamedTuple):
     across: int  # -1 is to the left of the point, 0 centred on it, 1 to its right
     down: float  # to the label's middle, in lines
     cost: float  # in pixels of ink: how much less it is liked
+    slide: float = 0  # in lines, along a level line
 
 
 def _sides(*rows: tuple[float, float]) -> tuple[Side, ...]:
@@ -40,6 +41,7 @@ AROUND = (
     *_sides((-1.4, 16), (1.4, 18), (-2.2, 60), (2.2, 60)),
 )
 DOWN_A_LINE = _sides(*((0.5 + k, 4 * k) for k in range(5)))
+ALONG_A_LINE = tuple(Side(1, down, k, 2 * k) for k in range(7) for down in (-0.6, 0.6))
 LEVEL = _sides((0, 0), (-1, 90), (1, 90))
 
 
@@ -105,9 +107,9 @@ class Labels:
 
 
 def _box(label: _Wanted, side: Side, width: float) -> QRectF:
-    (across, down, _), height = side, theme.LINE - 2
+    (across, down, _, slide), height = side, theme.LINE - 2
     gap = label.gap if abs(down) < 0.5 else max(0.7 * label.gap, 4)  # a symbol is round
-    x = label.point.x() + across * (gap + width / 2)
+    x = label.point.x() + slide * theme.LINE + across * (gap + width / 2)
     y = label.point.y() + down * (theme.LINE if across else label.gap + height / 2 + 1)
     return QRectF(x - width / 2, y - height / 2, width, height)
 
@@ -126,7 +128,7 @@ def _best(
         cost = side.cost + 10 * (box.topLeft() - corner).manhattanLength()
         cost += _CLASH * sum(map(box.intersects, taken))
         if cost < least:
-            ink = lines.under(box, label.point.x()) if lines else 0
+            ink = lines.under(box, label.point.x() + side.slide * theme.LINE) if lines else 0
             if cost + ink < least:
                 least, best = cost + ink, (Choice(side, ink > 0 or not lines), box)
     return best
@@ -136,9 +138,9 @@ class _Lines:
     """Every straight piece of the strokes."""
 
     def __init__(self, strokes: list[tuple[Values, Values, Ink]]) -> None:
-        x, y = (np.concatenate([stroke[k] for stroke in strokes], dtype=float) for k in (0, 1))
-        counts = [len(stroke[0]) for stroke in strokes]
-        weights = np.repeat([_weight(stroke[2]) for stroke in strokes], counts)
+        across, down, inks = zip(*strokes, strict=True)
+        x, y, counts = np.concatenate(across), np.concatenate(down), [*map(len, across)]
+        weights = np.repeat([*map(_weight, inks)], counts)
         weights[np.cumsum(counts) - 1] = 0  # from the end of one stroke to the start of the next
         self._pieces = np.array([x[:-1], y[:-1], x[1:], y[1:], weights[:-1]])[:, weights[:-1] > 0]
         starts, ends = self._pieces[:2], self._pieces[2:4]

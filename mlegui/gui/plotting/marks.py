@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from mlegui.core.types import Array, Values
 from mlegui.gui import theme
 from mlegui.gui.plotting.canvas import Canvas, draw_symbols, pen, polygon
-from mlegui.gui.plotting.labels import AROUND, DOWN_A_LINE, LEVEL
+from mlegui.gui.plotting.labels import ALONG_A_LINE, AROUND, DOWN_A_LINE, LEVEL
 from mlegui.gui.theme import Ink
 
 _NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
@@ -243,7 +243,7 @@ class Rule:
             canvas.painter.drawLine(*ends)
             canvas.labels.avoid([end.x() for end in ends], [end.y() for end in ends], self.ink)
             if self.label:
-                sides = AROUND if self.x is None else DOWN_A_LINE
+                sides = ALONG_A_LINE if self.x is None else DOWN_A_LINE
                 canvas.labels.add(ends[0], self.label, self.ink.colour, True, sides)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QHBoxLayout
 
-from mlegui.gui import theme
 from mlegui.gui.controls.control import Choice, Control, set_shown
 from mlegui.gui.panels.comparison import (
     DensitiesPanel,
@@ -14,7 +13,7 @@ from mlegui.gui.panels.comparison import (
 )
 from mlegui.gui.panels.ranking import Ranking
 from mlegui.gui.store import Store
-from mlegui.gui.text import label, tooltip
+from mlegui.gui.text import Aside, label, tooltip
 from mlegui.gui.views.view import View
 from mlegui.gui.worker import Answer
 from mlegui.study import edits
@@ -31,10 +30,8 @@ class CompareControls(Control):
         self.kind, self.criterion = Choice("Kind of model"), Choice("Rank by")
         self.kind.setToolTip(tooltip(_KINDS))
         row = QHBoxLayout(self)
-        row.setContentsMargins(10, 4, 0, 0)
-        row.addWidget(
-            label("Every model that can give these values. Click one to adopt it.", theme.MUTED), 1
-        )
+        row.setContentsMargins(4, 4, 0, 0)
+        row.addWidget(Aside("Every model that can give these values. Click one to adopt it."), 1)
         for widget in (self.kind, label("rank by"), self.criterion):
             row.addWidget(widget)
         self.kind.hide()
@@ -65,5 +62,5 @@ class CompareView(View):
         self.densities, self.distributions = DensitiesPanel(store), DistributionsPanel(store)
         self.quantiles = QuantilesPanel(store)
         self.add_row(self.controls)
-        self.add_row(self.ranking, stretch=1)
-        self.add_row(self.densities, self.distributions, self.quantiles, stretch=1)
+        self.add_row(self.ranking, stretch=2)
+        self.add_row(self.densities, self.distributions, self.quantiles, stretch=3)

@@ -1,10 +1,9 @@
 """The ways of estimating from one sample, a topic at a time."""
 
-from mlegui.gui.controls.control import set_shown
+from mlegui.gui.controls.control import Hint, set_shown
 from mlegui.gui.controls.estimating import (
     CutPicker,
     GuessBox,
-    Hint,
     ObservationPicker,
     Pins,
     PriorControl,

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QWidget
 from mlegui.core.family import Family
 from mlegui.families import family_named
 from mlegui.gui import theme
-from mlegui.gui.controls.control import set_shown
+from mlegui.gui.controls.control import Hint, set_shown
 from mlegui.gui.controls.convexity import NaturalSwitch, SubjectPicker
-from mlegui.gui.controls.estimating import Hint
 from mlegui.gui.controls.optimising import (
     Openings,
     OptimiserChoice,
@@ -141,7 +140,7 @@ class _MixturePage(View):
 
 class WeightsPage(_MixturePage):
     def __init__(self, store: Store) -> None:
-        why = "This topic is about weights that must total 1, and this model has none."
+        why = "This topic needs a mixture of known components, where only the weights are fitted."
         super().__init__(store, lambda family: family.simplex, why, "mixture-weights")
         heat, self.playback = _live_race(store)
         self.optimiser = OptimiserChoice(store, weights.weights_heat)
@@ -156,7 +155,7 @@ class WeightsPage(_MixturePage):
 
 class EMPage(_MixturePage):
     def __init__(self, store: Store) -> None:
-        why = "EM shares the values among the components of a mixture, and this model has none."
+        why = "This topic needs a mixture, as EM shares the values among its components."
         super().__init__(store, lambda family: family.latent is not None, why, "normal-mixture")
         self.openings, self.start = Openings(store), StartBoxes(store, em_heat)
         self.playback = Playback(store, em_heat, "step")

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
 
 from mlegui.gui.controls import laboratory as rows
+from mlegui.gui.controls.control import Hint
 from mlegui.gui.controls.section_picker import SectionPicker
 from mlegui.gui.panels.laboratory.clouds import CloudPanel
 from mlegui.gui.panels.laboratory.coverage import CoveragePanel, LadderPanel
@@ -52,7 +53,7 @@ class TwoParameters(View):
         super().__init__(store)
         self.level, self.picker = LevelControl(store), SectionPicker(store, sections=False)
         self.mle, self.moments = CloudPanel(store, "mle"), CloudPanel(store, "moments")
-        hint = rows.HintedRow(store, hint="Click an estimate to open the sample behind it.")
+        hint = Hint(store, "Click an estimate to open its sample.")
         self.add_row(hint, self.picker, self.level)
         self.add_row(self.mle, self.moments, stretch=1)
 

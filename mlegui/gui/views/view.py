@@ -22,7 +22,7 @@ class View(QWidget):
     def add_row(self, *widgets: QWidget, stretch: int = 0) -> QHBoxLayout:
         """With a `stretch`, the row takes that share of the height, in equal widths."""
         row = QHBoxLayout()
-        row.setSpacing(GAP)
+        row.setSpacing(GAP if stretch else 2 * GAP)
         for widget in widgets:
             if stretch:
                 widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

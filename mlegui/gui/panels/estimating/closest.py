@@ -7,7 +7,7 @@ import numpy as np
 
 from mlegui.core.histograms import hull
 from mlegui.gui import theme
-from mlegui.gui.panels.data import bar_marks, density_marks, value_axis
+from mlegui.gui.panels.data import bar_marks, density_marks, headroom, value_axis
 from mlegui.gui.panels.estimating.along import (
     AlongPanel,
     across,
@@ -36,7 +36,7 @@ from mlegui.study.landscape import Landscape
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 
-REVERSE = Ink(theme.estimator_ink(5).colour, 2.2, (4.0, 1.5), Shape.SQUARE)
+REVERSE = Ink(theme.VIOLET, 2.2, (4.0, 1.5), Shape.SQUARE)
 _EMPIRICAL = "The empirical distribution puts a probability of 1/n on each observation."
 _FORWARD = "Σ p̂ log(p̂/p) = −ℓ/n less the data's entropy, so it is least at θ̂. In nats."
 _REVERSE = "Σ p log(p/p̂). It is ∞ once the model gives any probability to an unseen value."
@@ -64,7 +64,8 @@ class EmpiricalPanel(Panel):
         ]
         if data.by_integer:
             marks = bar_marks(data.histogram, True) + density_marks(here.model, theme.GUESS, True)
-            y = Axis("probability", (0, max(data.peak, data.histogram.density.max())), (0, 0.1))
+            top = headroom(max(data.peak, data.histogram.density.max()), here.model)
+            y = Axis("probability", (0, top), (0, 0.1))
         else:
             marks = [Line(*steps, Ink(theme.MUTED, 1.0)), Line(*here.model, theme.GUESS)]
             y = Axis("probability of x or less", (0, 1), (0.02, 0.04))

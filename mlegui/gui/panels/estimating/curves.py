@@ -32,7 +32,7 @@ from mlegui.study.landscape import Landscape, off_centre
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 
-PIN = Ink(theme.estimator_ink(5).colour, shape=Shape.SQUARE)
+PIN = Ink(theme.VIOLET, shape=Shape.SQUARE)
 _LETTERS = "ABCDEF"[:MOST_PINS]
 _SCORE = "The slope of ℓ. Above 0, a larger θ is more likely."
 _AREA = "A density would enclose an area of 1. L is not a probability distribution over θ."

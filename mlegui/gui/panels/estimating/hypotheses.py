@@ -25,8 +25,8 @@ from mlegui.study.landscape import Landscape
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 
-_WALD, _SCORE, _RATIO = (Ink(theme.estimator_ink(k).colour, 3.0) for k in (4, 1, 5))
-_PARABOLA = Ink(theme.estimator_ink(2).colour, 1.8, (3.5, 2.5))
+_WALD, _SCORE, _RATIO = (Ink(colour, 3.0) for colour in (theme.WALD, theme.SCORE, theme.RATIO))
+_PARABOLA = Ink(theme.WALD, 1.8, (3.5, 2.5))
 _TESTS = (
     (
         "Wald",

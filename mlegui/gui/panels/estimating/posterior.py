@@ -18,7 +18,7 @@ from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 
 _PRIOR = Ink(theme.MUTED, 2.0, (4.0, 2.0))
-_POSTERIOR = Ink(theme.estimator_ink(5).colour, 2.4)
+_POSTERIOR = Ink(theme.VIOLET, 2.4)
 
 
 class PosteriorPanel(Panel):

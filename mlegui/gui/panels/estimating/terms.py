@@ -7,7 +7,7 @@ import numpy as np
 
 from mlegui.core.histograms import hull
 from mlegui.gui import theme
-from mlegui.gui.panels.data import DataPanel, density_marks, value_axis
+from mlegui.gui.panels.data import DataPanel, density_marks, headroom, value_axis
 from mlegui.gui.panels.estimating.along import AlongPanel, across, log_text, marker
 from mlegui.gui.panels.terrain import Terrain
 from mlegui.gui.plotting.marks import Line, Mark, Points, Rule, Spot, Stems
@@ -23,7 +23,7 @@ from mlegui.study.landscape import Landscape
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 
-PICKED = Ink(theme.estimator_ink(5).colour, 2.4)
+PICKED = Ink(theme.VIOLET, 2.4)
 _STEM = Ink(theme.MUTED, 1.0)
 
 
@@ -52,7 +52,8 @@ class StemPanel(DataPanel):
         self, scene: Scene, data: DataPicture, found: Factors, own: Term, log: float
     ) -> Picture:
         self._values, heights = data.values, np.exp(found.logs)
-        top, all_shown = max(data.peak, np.median(heights)) or 1.0, len(data.values) <= MOST_DOTS
+        top = headroom(max(data.peak, np.median(heights)) or 1.0, found.density)
+        all_shown = len(data.values) <= MOST_DOTS
         marks: list[Mark] = [Stems(found.values, heights, _STEM, radius=0)]
         marks += density_marks(found.density, theme.GUESS, data.by_integer)
         marks.append(Stems(np.array([own.value]), np.exp([log]), PICKED, radius=0))
@@ -70,7 +71,7 @@ class StemPanel(DataPanel):
         if not all_shown:
             key.append(Entry(f"{len(heights)} stems stand for {len(data.values):,} observations"))
         discrete = scene.family.discrete
-        y = Axis("probability" if discrete else "density", (0, top), (0.03, 0.25), least_tick=0)
+        y = Axis("probability" if discrete else "density", (0, top), (0.03, 0.12), least_tick=0)
         return Picture(value_axis(scene, data.span, discrete), y, marks, key)
 
     def pick(self, grip: Hashable, index: int) -> None:

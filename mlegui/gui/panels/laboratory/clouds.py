@@ -43,7 +43,7 @@ class CloudPanel(OpeningPanel):
 
     def draw(self, scene: Scene, found: Clouds) -> Picture:
         if isinstance(cloud := found.by_method[self._method], Reason):
-            raise Refusal(cloud.text)
+            raise Refusal(f"{self.title} gives no estimates here: {cloud.text}.")
         if not cloud.count:
             raise Refusal("None of these samples has an estimate. Try a larger n.")
         self.among, self._points, spans = found.done, cloud.points, np.array(found.spans)
@@ -60,9 +60,11 @@ class CloudPanel(OpeningPanel):
         marks.append(Spot(found.truth[0], found.truth[1], truth_ink(scene)))
         key.insert(0, Entry("fit θ̂" if scene.own_data else "truth θ*", truth_ink(scene)))
         off = int(((cloud.points < spans[:, :1]) | (cloud.points > spans[:, 1:])).any(axis=0).sum())
-        counts = {"on a boundary": cloud.boundary, "failed": cloud.failed}
-        drawn = f"{cloud.points.shape[1]:,} drawn{counted({'of them off the plot': off})}"
-        key.append(Entry(f"{wording.count(found.done, 'sample')}{counted(counts)}; {drawn}"))
+        notes = counted({"on a boundary": cloud.boundary, "failed": cloud.failed})
+        notes += f"; {MOST_POINTS:,} drawn" * (found.done > MOST_POINTS)
+        key.append(
+            Entry(wording.count(found.done, "sample") + notes + counted({"off the plot": off}))
+        )
         x, y = (
             Axis(f"estimates of {scene.family.parameters[i].label}", (low, high), (0.02, 0.02))
             for i, (low, high) in zip(scene.axes, spans.tolist(), strict=True)

@@ -33,8 +33,8 @@ from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 
 _NAMES = ("Wald", "Profile")
-_INKS = (Ink(theme.estimator_ink(2).colour, 1.6, shape=Shape.SQUARE), Ink(theme.ACCENT, 1.6))
-_MISS = Ink(theme.estimator_ink(7).colour, 2.6, shape=Shape.CROSS)
+_INKS = (Ink(theme.WALD, 1.6, shape=Shape.SQUARE), Ink(theme.RATIO, 1.6))
+_MISS = Ink(theme.RED, 2.6, shape=Shape.CROSS)
 _ABOUT = (
     "The estimate, give or take so many standard errors.",
     "The values that a likelihood-ratio test would not reject.",

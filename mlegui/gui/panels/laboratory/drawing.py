@@ -8,7 +8,7 @@ from PySide6.QtCore import QVariantAnimation
 
 from mlegui.core.types import Array, Reason
 from mlegui.gui import theme
-from mlegui.gui.panels.data import density_marks
+from mlegui.gui.panels.data import density_marks, piled
 from mlegui.gui.panels.laboratory.clicks import HINT, OpeningPanel
 from mlegui.gui.panels.laboratory.shelves import Shelves
 from mlegui.gui.panels.panel import Panel
@@ -99,9 +99,7 @@ class PopulationPanel(Animated):
             heights = one.bars.density * min(2 * self.moment, 1)
             marks.append(Bars(one.bars.edges, heights, theme.FAINT, theme.tint(theme.MUTED, 0.25)))
         marks += [Rule(theme.FAINT, y=0), *density_marks(one.density, ink, one.by_integer)]
-        # Equal values rest side by side, down the strip.
-        repeats = _places(values)
-        rest = -_STRIP * one.peak * (repeats + 1) / (repeats.max(initial=0) + 2)
+        rest = -_STRIP * one.peak * piled(values, (one.span[1] - one.span[0]) / 250)
         start = np.minimum(np.interp(values, *one.density), one.peak)
         height = start + (rest - start) * self.fallen(len(values), 0, 0.5)
         marks.append(Points(values, height, theme.CURVE, 3.2 if len(values) < 60 else 2.0))

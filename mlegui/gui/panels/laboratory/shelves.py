@@ -9,7 +9,7 @@ from mlegui.core.laws import Law
 from mlegui.core.performance import Figure
 from mlegui.core.types import Array, Mask, Reason
 from mlegui.gui import theme
-from mlegui.gui.panels.sampling import bars, row_top, tallest_bar
+from mlegui.gui.panels.sampling import bars, name_side, row_top, tallest_bar
 from mlegui.gui.plotting.batches import Columns, Segments
 from mlegui.gui.plotting.figures import Arrow
 from mlegui.gui.plotting.marks import Label, Line, Mark, Points, Rule
@@ -36,8 +36,7 @@ class Shelves:
         shown = [d for d in found.distributions if isinstance(d, Distribution)]
         self._tallest = tallest_bar([d for d in shown if not self.on_lattice(d)])
         self._likeliest = max((d.law.masses.max() for d in shown if self.on_lattice(d)), default=1)
-        # The name goes to the side that is farther from the truth.
-        self.side = -np.inf if found.truth > 0.4 * found.span[0] + 0.6 * found.span[1] else np.inf
+        self.side = name_side(found)
 
     def floor(self, k: int) -> float:
         return _STRIP * self.rows if self.overlaid else self.rows - 1 - k + _STRIP

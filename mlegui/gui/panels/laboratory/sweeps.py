@@ -64,7 +64,7 @@ class SweepPanel(Panel):
         ink = _HANDLE if lever.index is None else replace(truth_ink(scene), width=1.0)
         tip, grip = f"{lever.label} = {wording.number(value)}", "lever" * lever.can_move(scene)
         yield Rule(ink, x=float(self.across(value)))
-        yield Spot(float(self.across(value)), level, ink, grip=grip or None, tip=tip)
+        yield Spot(float(self.across(value)), level, ink, "n" * lever.is_size, grip or None, tip)
 
     def drag(self, grip: Hashable, index: int, x: float, y: float) -> None:
         course, (low, high) = self.course, self.course.span

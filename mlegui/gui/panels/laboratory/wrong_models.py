@@ -9,7 +9,7 @@ from mlegui.core.histograms import bulk, hull
 from mlegui.core.performance import Figure
 from mlegui.core.types import Reason
 from mlegui.gui import theme
-from mlegui.gui.panels.data import density_marks
+from mlegui.gui.panels.data import density_marks, headroom
 from mlegui.gui.panels.estimators import COUNTS, ERROR, NAME, counts_cell, name_cell, reason_cell
 from mlegui.gui.panels.laboratory.sweeps import SweepPanel, columns
 from mlegui.gui.panels.panel import Panel
@@ -65,7 +65,7 @@ class SourcePanel(Panel):
         key = [Entry(f"data: {population.family.title}", _DATA, "What is really drawn.", True)]
         if found.closest:
             marks += density_marks(found.closest, theme.ESTIMATE, found.by_integer)
-            top = max(top, min(found.closest[1].max(), 1.5 * top))
+            top = headroom(top, found.closest)
             key.append(Entry(f"closest {scene.family.title}", theme.ESTIMATE, _CLOSEST, True))
         if share := population.share:
             # A point has no density: its stem is as tall as its share of the data's peak is.
@@ -79,7 +79,9 @@ class SourcePanel(Panel):
                 Spot(at, height, _OUTLIERS, f"{100 * share:.3g}% outliers", "outliers", tip)
             )
             top = max(top, height)
-        x = Axis("x", found.span, (0.06, 0.12), scene.family.discrete)
+        low, high = found.span
+        half = 0.4 * found.by_integer
+        x = Axis("x", (low - half, high + half), (0.06, 0.12), scene.family.discrete)
         y = Axis("probability" if scene.family.discrete else "density", (0, top), (0, 0.1))
         return Picture(x, y, marks, key)
 

@@ -9,7 +9,7 @@ from mlegui.errors import Refusal
 from mlegui.gui import theme
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.plotting.marks import Mark, Rule, Spot
-from mlegui.gui.plotting.picture import Axis, Entry
+from mlegui.gui.plotting.picture import Axis
 from mlegui.gui.worker import Answer
 from mlegui.study import wording
 from mlegui.study.large_n import options
@@ -21,7 +21,6 @@ Item = TypeVar("Item")
 SIZE = theme.Ink(theme.MUTED, 1.0, (2.0, 3.0), theme.Shape.RING)
 LIMIT = theme.Ink(theme.TEXT, 1.8)
 _ENOUGH = 1000  # samples, for a frame of the animation
-_STAND_IN = "With real data the truth is unknown, so samples are drawn from the fitted model."
 
 
 class GrowingPanel(Panel):
@@ -51,17 +50,6 @@ def in_focus(scene: Scene, by_estimator: Sequence[Item | Reason]) -> Item:
     if isinstance(chosen, Reason):
         raise Refusal(wording.sentence(chosen))
     return chosen
-
-
-def truth_ink(scene: Scene) -> theme.Ink:
-    return theme.Ink(theme.ESTIMATE.colour, 1.6) if scene.own_data else theme.TRUTH
-
-
-def truth_entry(scene: Scene, value: float, resolving: float | None = None) -> Entry:
-    text = wording.number(value, resolving=resolving)
-    if scene.own_data:
-        return Entry(f"fit {text}, standing in for θ*", truth_ink(scene), _STAND_IN, line=True)
-    return Entry(f"truth {text}", theme.TRUTH, "The value that the samples come from.", line=True)
 
 
 def size_axis(top: int) -> Axis:

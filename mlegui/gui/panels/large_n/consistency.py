@@ -8,6 +8,7 @@ from mlegui.core.asymptotics.limits import Limit
 from mlegui.core.histograms import bulk, hull
 from mlegui.gui import theme
 from mlegui.gui.panels.large_n import common
+from mlegui.gui.panels.sampling import truth_entry, truth_ink
 from mlegui.gui.plotting.marks import Line, Mark, Rule, Spot
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.plotting.sheaf import Sheaf, Stripe
@@ -51,7 +52,7 @@ class PathsPanel(common.GrowingPanel):
         entrant, epsilon = roster(scene)[options.focus(scene)], tolerance(scene, found)
         self._truth = truth = found.outlook.truth
         x, errors = np.log10(found.sizes), course.errors[:, :_SHOWN].astype(float)
-        ink = common.truth_ink(scene)
+        ink = truth_ink(scene)
         edge = theme.Ink(ink.colour, 1.0, shape=theme.Shape.RING)
         marks: list[Mark] = [
             Stripe(truth - epsilon, truth + epsilon, theme.tint(ink.colour, 0.13)),
@@ -63,7 +64,7 @@ class PathsPanel(common.GrowingPanel):
         ]
         key = [
             Entry(f"{entrant.label}, {errors.shape[1]} samples", entrant.ink, _PATHS, line=True),
-            common.truth_entry(scene, truth, epsilon),
+            truth_entry(scene, truth, epsilon),
         ]
         if limit.centre != truth:
             marks.append(Rule(theme.THEORY, y=limit.centre))

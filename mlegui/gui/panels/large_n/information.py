@@ -30,7 +30,7 @@ _MEAN = "The mean slope of ℓ at the truth. In a regular model it is 0."
 _VARIANCE = "The variance of ℓ's slope at the truth: the definition of information."
 _CURVATURE = "The mean of −ℓ″ at the truth. In a regular model it equals the score's variance."
 _SCORE_INK = theme.Ink(theme.ACCENT, 1.6)
-_CURVATURE_INK = theme.Ink(theme.estimator_ink(2).colour, shape=theme.Shape.RING)
+_CURVATURE_INK = theme.Ink(theme.OCHRE, shape=theme.Shape.RING)
 
 
 def _request(scene: Scene) -> Request:

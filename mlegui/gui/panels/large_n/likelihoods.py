@@ -8,6 +8,7 @@ import numpy as np
 from mlegui.core.asymptotics.slices import Slice
 from mlegui.gui import theme
 from mlegui.gui.panels.large_n import common
+from mlegui.gui.panels.sampling import truth_entry, truth_ink
 from mlegui.gui.plotting.marks import Line, Mark, Points, Rule
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.plotting.sheaf import Sheaf
@@ -70,7 +71,7 @@ class AveragedPanel(common.GrowingPanel):
         peaks = np.array([np.array(curve)[:, curve.loglik.argmax()] for curve in curves])
         marks: list[Mark] = [
             Sheaf(curves, theme.Ink(_THIS.colour, strength=0.4)),
-            Rule(common.truth_ink(scene), x=along.origin),
+            Rule(truth_ink(scene), x=along.origin),
             Line(*expected, theme.CURVE),
             Points(peaks[:, 0], peaks[:, 1], _PEAK, 2.8),
         ]
@@ -79,7 +80,7 @@ class AveragedPanel(common.GrowingPanel):
         limit = "−KL(θ* ‖ θ)" if self._aligned else "E log p(X; θ)"
         key = [
             Entry(limit, theme.CURVE, "The limit, worked out from the model.", line=True),
-            common.truth_entry(scene, along.origin),
+            truth_entry(scene, along.origin),
             Entry("peaks", _PEAK, "The highest point of each curve, within the plot."),
         ]
         if not scene.own_data:
@@ -101,11 +102,11 @@ class SharpnessPanel(common.GrowingPanel):
         return (_request(sharpness, scene),)
 
     def draw(self, scene: Scene, found: Sharpness) -> Picture:
-        marks: list[Mark] = [Rule(common.truth_ink(scene), x=found.slice.origin)]
+        marks: list[Mark] = [Rule(truth_ink(scene), x=found.slice.origin)]
         key = []
         for (n, curves), ink in zip(found.bundles.items(), (theme.FAINT, _THIS), strict=True):
             marks.append(Sheaf(curves, ink))
             key.append(Entry(f"n = {n:,}", ink, f"Samples of {n:,}.", line=True))
-        key.append(common.truth_entry(scene, found.slice.origin))
+        key.append(truth_entry(scene, found.slice.origin))
         x = _axis(found.slice, next(iter(found.bundles.values()))[0])
         return Picture(x, Axis("ℓ less its maximum", (-SHARP_FALL, 0), (0, 0.04)), marks, key)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mlegui.core.asymptotics.limits import Limit
 from mlegui.core.asymptotics.slices import Slice, Slopes
@@ -25,7 +25,6 @@ from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 
 _STAND_IN = " The fit stands in for the truth."
-_WIDTHS = {1: 6, 2: 9, 3: 12}  # in lines: the last column has what is left
 _HEADINGS = (
     Cell("Estimator", "Click a row to look at that estimator."),
     Cell("Settles at", "What the estimates close in on as n grows."),
@@ -142,9 +141,6 @@ class LimitTable(Table):
                 [*row, Cell(lacks or "nothing", tip, theme.WARNING if lacks else theme.MUTED)]
             )
         self.show_rows(_HEADINGS, rows)
-        for column, lines in _WIDTHS.items():
-            self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
-            self.setColumnWidth(column, lines * theme.LINE)
 
     def _choose(self, row: int, column: int) -> None:
         if row < len(offers := self._store.scene.offers):

@@ -40,7 +40,8 @@ _COLOURS = {
     Fate.UNFINISHED: theme.FAINT.colour,
 }
 _LOCAL_MAXIMA = (theme.GREEN, theme.YELLOW, theme.OLIVE, theme.TEAL)
-_STRENGTHS = np.linspace(0.62, 0.3, 9)
+_STRENGTHS = np.linspace(0.46, 0.2, 9)
+_MOST_IN_KEY = 6
 
 
 def _colours(found: Basins) -> list[str]:
@@ -83,7 +84,10 @@ class BasinPanel(GroundPanel):
             frame[k] = replace(frame[k], range=span, padding=(0, 0))
         marks: list[Mark] = [_mosaic(found, _palette(found))]
         if ground.flat:
-            marks += [Region(*band, None, theme.Ink(theme.PAPER, 1.0)) for band in land.log_bands]
+            marks += [
+                Region(*band, None, theme.Ink(theme.MUTED, 1.0, strength=0.7))
+                for band in land.log_bands
+            ]
         else:
             marks.append(Line(land.section.grid[0], land.section.height + land.loglik, theme.CURVE))
         marks += [*grounds.trails(ground, run.paths), *ground.landmarks()]
@@ -91,11 +95,16 @@ class BasinPanel(GroundPanel):
         key = [
             Entry(
                 f"{ending.label} ({wording.number(max(round(100 * ending.share, 1), 0.1))}%)",
-                theme.Ink(colour, shape=theme.Shape.SQUARE, strength=0.6),
+                theme.Ink(colour, shape=theme.Shape.SQUARE, strength=0.45),
                 "The share of the starts in the plot from which it ends so.",
             )
             for ending, colour in zip(found.endings, _colours(found), strict=True)
         ]
+        if len(key) > _MOST_IN_KEY:
+            order = np.argsort([-ending.share for ending in found.endings], kind="stable")
+            rare = [key[k] for k in order[_MOST_IN_KEY - 1 :]]
+            others = Entry(f"{len(rare)} rarer endings", tip="\n".join(each.text for each in rare))
+            key = [*(entry for entry in key if entry not in rare), others]
         name, path = run.lone
         key.append(
             Entry(f"this start: {path.verdict}", theme.OPTIMISERS[name], OPTIMISERS[name].rule)

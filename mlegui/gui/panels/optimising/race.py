@@ -94,7 +94,7 @@ class ConvergencePanel(Panel):
         if not found.paths:
             raise Refusal("Tick an optimiser to see it run.")
         shown = scene.option(Optimising).shown if self._played else None
-        arrival = replace(theme.FAINT, dashes=(4.0, 3.0))
+        arrival = replace(theme.THEORY, colour=theme.MUTED)
         marks: list[Mark] = [Rule(arrival, y=np.log10(AT_PEAK), label="arrived")]
         top = 0.0
         for name in grounds.layered(found.paths):
@@ -105,6 +105,5 @@ class ConvergencePanel(Panel):
             marks.append(Trail(np.arange(len(gaps), dtype=float), gaps, ink, radius))
         x = Axis("step", hull([(0, 10)], found.steps), (0.03, 0.03), integer=True)
         y = Axis("|ℓ(θ̂) − ℓ|", (_FLOOR, top), (0.02, 0.05), log=True)
-        return Picture(
-            x, y, marks, [Entry("straight: linear, diving: quadratic", tip=_CONVERGENCE)]
-        )
+        key = ("straight: linear convergence", "diving: quadratic")
+        return Picture(x, y, marks, [Entry(text, tip=_CONVERGENCE) for text in key])

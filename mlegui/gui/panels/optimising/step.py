@@ -151,8 +151,6 @@ class AlongPanel(Panel):
 class IterationTable(Table):
     """A click on a row shows the step from that iterate."""
 
-    name_width = 3
-
     def __init__(self, store: Store) -> None:
         super().__init__("Iterations")
         self._store, self._current = store, 0

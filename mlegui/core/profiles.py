@@ -19,14 +19,19 @@ _STIFFNESS = 50.0  # against ℓ's own curvature of about 1, in standard errors
 
 
 @np.errstate(all="ignore")
-def profile(fit: Fit, held: Mapping[int, Array], near: Array | None = None) -> Peaks:
-    """The best θ for each of a row of held values. `near` is a θ to search from."""
+def profile(
+    fit: Fit, held: Mapping[int, Array], near: Array | None = None, follow: bool = False
+) -> Peaks:
+    """The best θ for each of a row of held values. `near` is a θ to search from.
+
+    To `follow` the fit's own branch is quicker, and may miss other peaks.
+    """
     likelihood = fit.likelihood
     family, count = fit.model.family, max(map(len, held.values()))
     starts = fit.model.moved(fit.theta if near is None else near, held)
     # Fresh starts find other peaks. But a mixture's would swap its labels, and a surface or
     # a large sample cannot afford them: these follow the fit's own branch.
-    follow = family.relabel or len(held) > 1 or likelihood.sketch is not likelihood
+    follow = follow or len(held) > 1 or bool(family.relabel) or likelihood.sketch is not likelihood
     width = max(1, _VALUES_AT_ONCE // (likelihood.cost if likelihood.rough else likelihood.n))
     theta = np.empty_like(starts)
     for first in range(0, count, width):

@@ -15,6 +15,7 @@ _FRAMED_UNITS = 4.5
 _MOST_STEMS = 400
 _LEVEL = 1e-3  # a smaller rise in ℓ is the error of a search
 _FAR = np.geomspace(_FRAMED_UNITS, 1e5, 90)
+_KNOTS = 1.5 * np.sinh(np.linspace(-3, 3, 21))
 _ALONG_A_CURVE = np.r_[-_FAR, np.linspace(-1, 1, 121) * _FRAMED_UNITS, _FAR]
 
 
@@ -46,8 +47,13 @@ def through(fit: Fit, held: dict[int, Array], profiled: bool) -> tuple[Array, Ar
     return theta, values - fit.loglik
 
 
-def curve(fit: Fit, index: int, frame: Frame, profiled: bool = False) -> Section:
-    """Dense about the peak, then ever sparser to far beyond any frame."""
+def curve(
+    fit: Fit, index: int, frame: Frame, profiled: bool = False, rough: bool = False
+) -> Section:
+    """Dense about the peak, then ever sparser to far beyond any frame.
+
+    A `rough` profile refits at a few points only, and carries θ straight between them.
+    """
     [ruler], samples = frame.rulers, fit.likelihood.samples
     values = [ruler.value(_ALONG_A_CURVE)]
     if ruler.domain.integer:
@@ -58,7 +64,19 @@ def curve(fit: Fit, index: int, frame: Frame, profiled: bool = False) -> Section
         values.append(np.nextafter(fit.theta[index], [-np.inf, np.inf]))
     grid = np.unique(np.r_[np.concatenate(values), fit.theta[index]])
     grid = grid[np.isfinite(grid)]
-    return _section(fit, frame, {index: grid}, profiled)
+    if rough and profiled and not (fit.model.integers or fit.model.family.simplex):
+        knots = np.unique(ruler.value(_KNOTS))
+        route = profile(fit, {index: knots}, follow=True).theta
+        found = ~np.isnan(route[0])
+        knots, route = (
+            (knots[found], route[:, found]) if found.any() else (knots[:1], fit.theta[:, None])
+        )
+        theta = np.array([np.interp(grid, knots, row) for row in route])
+        theta[index] = grid
+        return _section(
+            fit, frame, {index: grid}, profiled, (theta, fit.likelihood(theta) - fit.loglik)
+        )
+    return _section(fit, frame, {index: grid}, profiled, through(fit, {index: grid}, profiled))
 
 
 def surface(
@@ -72,7 +90,8 @@ def surface(
         left = 1 - sum(fit.model.known_values.values())
         first = np.minimum(first, left)
         second = np.minimum(second, left - first)
-    return _section(fit, frame, {axes[0]: first, axes[1]: second}, profiled)
+    points = through(fit, {axes[0]: first.ravel(), axes[1]: second.ravel()}, profiled)
+    return _section(fit, frame, {axes[0]: first, axes[1]: second}, profiled, points)
 
 
 def _unmirrored(fit: Fit, theta: Array, height: Array) -> Array:
@@ -92,10 +111,11 @@ def _unmirrored(fit: Fit, theta: Array, height: Array) -> Array:
 
 
 @np.errstate(all="ignore")
-def _section(fit: Fit, frame: Frame, grids: dict[int, Array], profiled: bool) -> Section:
+def _section(
+    fit: Fit, frame: Frame, grids: dict[int, Array], profiled: bool, points: tuple[Array, Array]
+) -> Section:
     axes, grid = tuple(grids), tuple(grids.values())
-    theta, height = through(fit, {i: each.ravel() for i, each in grids.items()}, profiled)
-    height = height.reshape(grid[0].shape)
+    theta, height = points[0], points[1].reshape(grid[0].shape)
     if profiled and fit.model.family.relabel:
         height = _unmirrored(fit, theta, height)
     ranges = []

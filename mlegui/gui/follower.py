@@ -28,14 +28,11 @@ class Follower:
         self.display, self.scene = display, scene
         self.requests: Sequence[Request] = ()
         self.answers: Sequence[Answer | None] = ()
+        self.simulates = False
         self._asked_at, self._answered, self._veiled = 0.0, True, False
         # When the mouse left behind the scene on show, and the scene asked for.
         self._shown_until: float | None = None
         self._asked_until: float | None = None
-
-    @property
-    def simulates(self) -> bool:
-        return any(answer and isinstance(answer.value, Progress) for answer in self.answers)
 
     @property
     def lag(self) -> float:
@@ -57,6 +54,8 @@ class Follower:
         display, self.answers = self.display, answers
         readout = display if isinstance(display, Readout) else None
         self._answered = readout.can_show(answers) if readout else True
+        if all(answers):
+            self.simulates = any(a and isinstance(a.value, Progress) for a in answers)
         if self._answered or not self._shown_until:
             display.present(self.scene, answers)
             self._shown_until = self._asked_until

@@ -14,7 +14,7 @@ from mlegui.gui.worker import Worker
 from mlegui.study.requests import Progress
 
 _PATIENCE = 0.04  # seconds that a frame waits for results, before it goes on without them
-_FRAME = 1 / 60
+_FRAME, _QUICK_START = 1 / 60, 0.007
 
 
 class Presenter(QObject):
@@ -90,8 +90,14 @@ class Presenter(QObject):
         self.followers = [known.get(id(each)) or Follower(each, scene) for each in self._displays()]
         # Simulations sit out some frames, if that leaves other plots to move more smoothly.
         plots = (each for each in self.followers if isinstance(each.display, QGraphicsView))
-        resting = self._slow and not all(plot.simulates for plot in plots)
+        others_move = not all(plot.simulates for plot in plots)
+        worker, aside = self._worker, set()
         for each in self.followers:
-            each.follow(scene, dragging, resting)
-        self._worker.want((r for each in self.followers for r in each.requests), dragging)
-        self._worker.wait_for_first_steps(_PATIENCE)
+            each.follow(scene, dragging, resting=others_move and self._slow)
+            if dragging:
+                limit = _QUICK_START if others_move and each.simulates else _PATIENCE
+                aside |= {
+                    request for request in each.requests if worker.start_cost(request) > limit
+                }
+        worker.want((r for each in self.followers for r in each.requests), dragging, aside)
+        worker.wait_for_first_steps(_PATIENCE)

@@ -5,11 +5,12 @@ for. The background lane takes all later steps in turn, such as a simulation's b
 gives way to the first. Steps that may take many seconds have a lane of their own.
 """
 
+import inspect
 import logging
 import threading
 import time
 from collections import OrderedDict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
@@ -46,7 +47,7 @@ class _Job:
         self.request, self.steps = request, request.steps()
         self.answer: Answer | None = None
         self.due = time.monotonic() + _GRACE * fleeting  # for steps after the first
-        self.in_background = self.cancelled = self.stopped = False
+        self.begun = self.in_background = self.cancelled = self.stopped = False
 
 
 class Worker(QObject):
@@ -57,6 +58,7 @@ class Worker(QObject):
         self._state = threading.Condition()
         self._jobs: dict[Request, _Job] = {}
         self._finished: OrderedDict[Request, Answer] = OrderedDict()
+        self._start_costs: dict[Callable[..., Any], float] = {}
         self._heavy: set[Request] = set()
         self._prompt: deque[_Job] = deque()  # a job stays at the head while it takes its step
         self._background: deque[_Job] = deque()
@@ -71,8 +73,13 @@ class Worker(QObject):
         for thread in self._threads:
             thread.start()
 
-    def want(self, requests: Iterable[Request], dragging: bool = False) -> None:
-        """Work on these, in this order, and cancel everything else."""
+    def want(
+        self, requests: Iterable[Request], dragging: bool = False, aside: Container[Request] = ()
+    ) -> None:
+        """Work on these, in this order, and cancel everything else.
+
+        Those set `aside` take even their first step in the background.
+        """
         with self._state:
             old, self._jobs = self._jobs, {}
             for request in (wanted := dict.fromkeys(requests)):
@@ -82,14 +89,20 @@ class Worker(QObject):
                     self._jobs[request] = old.pop(request)
                     self._jobs[request].due = 0.0  # it has outlasted a move
                 else:
-                    self._jobs[request] = _Job(request, dragging)
-                    self._prompt.append(self._jobs[request])
+                    self._jobs[request] = job = _Job(request, dragging)
+                    if request in aside:
+                        job.in_background, job.due = True, 0.0
+                    (self._background if job.in_background else self._prompt).append(job)
             for job in old.values():
                 job.cancelled = True
             for request in self._heavy - wanted.keys() if self._heavy else ():
                 self._heavy.remove(request)
                 self._finished.pop(request, None)
             self._state.notify_all()
+
+    def start_cost(self, request: Request) -> float:
+        """Processor seconds that the first step of the last such stream took."""
+        return self._start_costs.get(request.function, 0.0)
 
     def answer(self, request: Request) -> Answer | None:
         with self._state:
@@ -180,7 +193,7 @@ class Worker(QObject):
 
     def _step(self, job: _Job, lane: deque[_Job]) -> None:
         pacer.set(partial(self._pace, job))
-        value, over = None, True
+        value, over, function, began = None, True, job.request.function, time.thread_time()
         try:
             self._pace(job)
             value, over = next(job.steps), False
@@ -192,6 +205,9 @@ class Worker(QObject):
             value = explain(error)
         with self._state:
             lane.remove(job)
+            if not (job.begun or job.cancelled) and inspect.isgeneratorfunction(function):
+                self._start_costs[function] = time.thread_time() - began
+            job.begun = True
             slow, value = (True, None) if value is AT_LEISURE else (lane is self._leisure, value)
             if value is not None or (over and job.answer is None):
                 job.answer = Answer(value)

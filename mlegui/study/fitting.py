@@ -24,7 +24,8 @@ def observations(problem: Problem) -> Array:
         return problem.source.values
     if problem.rough:
         return observations(problem.exact)
-    return displayed_sample(problem.model, *problem.source)
+    truth, n, seed, draw, _ = problem.source
+    return displayed_sample(problem.model, truth, n, seed, draw)
 
 
 @shared
@@ -43,7 +44,10 @@ def fit_if_any(problem: Problem) -> Fit | None:
 
 def experiment_for(problem: Problem, repeats: Repeats) -> Experiment:
     """With own data there is no truth, and the fit stands in for it: a parametric bootstrap."""
-    truth = problem.truth or tuple(fitted(problem).theta.tolist())
+    if isinstance(problem.source, Simulated):
+        truth = problem.model.ordered(problem.source.truth)
+    else:
+        truth = tuple(fitted(problem).theta.tolist())
     return Experiment(problem.model, truth, problem.n, *repeats)
 
 

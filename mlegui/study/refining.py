@@ -10,15 +10,16 @@ from mlegui.study.scene import Problem
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def refined(slowly: bool = False) -> Callable[[Function], Function]:
+def refined(slowly: bool = False, refits: bool = False) -> Callable[[Function], Function]:
     """Marks a function whose first argument is a `Problem`, or a tuple with one as `problem`.
 
     Called directly, it is unchanged. With `slowly`, its exact answer may take many seconds.
+    One that `refits` at many points is rough at first even for a small sample.
     """
 
     def mark(function: Function) -> Function:
         def in_stages(subject: Any, *rest: Any) -> Generator[Any, None, Any]:
-            if (rough := _sketched(subject)) is None:
+            if (rough := _roughly(subject, refits)) is None:
                 return (yield from steps_of(function, subject, *rest))
             yield (yield from steps_of(function, rough, *rest))
             if slowly:
@@ -31,9 +32,11 @@ def refined(slowly: bool = False) -> Callable[[Function], Function]:
     return mark
 
 
-def _sketched(subject: Any) -> Any:
-    if isinstance(subject, Problem):
-        fit = fit_if_any(rough := subject._replace(rough=True))
-        return rough if fit and fit.likelihood.rough else None
-    problem = _sketched(subject.problem) if hasattr(subject, "problem") else None
-    return problem and subject._replace(problem=problem)
+def _roughly(subject: Any, refits: bool) -> Any:
+    """None if that would save nothing."""
+    if not isinstance(subject, Problem):
+        problem = _roughly(subject.problem, refits) if hasattr(subject, "problem") else None
+        return problem and subject._replace(problem=problem)
+    fit = fit_if_any(rough := subject._replace(rough=True))
+    saves = fit and (fit.likelihood.rough or (refits and fit.model.dimension > 1))
+    return rough if saves else None

@@ -23,6 +23,7 @@ class Simulated(NamedTuple):
     n: int
     seed: int
     draw: int
+    hidden: bool = False  # the truth draws samples, and nothing else may depend on it
 
 
 class Problem(NamedTuple):
@@ -38,7 +39,9 @@ class Problem(NamedTuple):
 
     @property
     def truth(self) -> tuple[float, ...] | None:
-        return self.model.ordered(self.source.truth) if isinstance(self.source, Simulated) else None
+        if isinstance(self.source, Simulated) and not self.source.hidden:
+            return self.model.ordered(self.source.truth)
+        return None
 
     @property
     def n(self) -> int:
@@ -111,7 +114,8 @@ class Scene:
     def problem(self) -> Problem:
         if self.own_data and self.data:
             return Problem(self.model, self.data)
-        return Problem(self.model, Simulated(self.values, self.n, self.seed, self.draw))
+        source = Simulated(self.values, self.n, self.seed, self.draw, self.hide_truth)
+        return Problem(self.model, source)
 
     @cached_property
     def targets(self) -> tuple[Quantity, ...]:

@@ -23,10 +23,10 @@ _LISTED = 3  # more free parameters than this are written θ
 
 
 class Case:
-    def __init__(self, problem: Problem, working: Working, blind: bool = False) -> None:
+    def __init__(self, problem: Problem, working: Working) -> None:
         self.working, self.model, self.family = working, problem.model, problem.model.family
         self.x, self.n = observations(problem), size_letter(self.family)
-        self.truth = None if blind or problem.truth is None else np.array(problem.truth)
+        self.truth = None if problem.truth is None else np.array(problem.truth)
         self.fit: Fit | None = None
         self.no_fit, self.possible = "", False
         try:

@@ -49,23 +49,22 @@ def algebra(subject: Subject) -> Iterator[None]:
         _worked(subject)
 
 
-def solution(problem: Problem, target: str, blind: bool = False) -> Iterator[Sheet | None]:
+def solution(problem: Problem, target: str) -> Iterator[Sheet | None]:
     problem.model.check_free()
     if Subject.of(problem.model, target) not in _ready or problem.n > _QUICK:
         yield None
-    yield sheet(problem, target, blind)
+    yield sheet(problem, target)
 
 
 @shared
-def sheet(problem: Problem, target: str, blind: bool = False) -> Sheet:
-    """`blind`: the truth is hidden, and so goes unused."""
+def sheet(problem: Problem, target: str) -> Sheet:
     from mlegui.study.derivation import estimating, precision  # sympy is slow to import
     from mlegui.study.derivation.case import Case
 
     model = problem.model
     model.check_free()
     working, bound = _worked(Subject.of(model, target))
-    case, label = Case(problem, working, blind), menus.target_label(model, target)
+    case, label = Case(problem, working), menus.target_label(model, target)
     parts = {
         "The model": estimating.model(case),
         "The likelihood": estimating.likelihood(case),

@@ -50,7 +50,7 @@ def _forward(problem: Problem, loglik: Array) -> Array:
     return np.where(divergence < 1e-14, 0.0, divergence)
 
 
-@refined(slowly=True)
+@refined(slowly=True, refits=True)
 def divergences(along: Along) -> Divergences:
     problem, land, cut = along.problem, section(along), cut_for(along)
     forward = _forward(problem, land.loglik + np.r_[0, land.section.height])

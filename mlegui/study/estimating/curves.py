@@ -35,15 +35,15 @@ def cut_for(along: Along) -> Cut:
     return Cut(fitted(along.problem), along.axis, along.profiled)
 
 
-@refined(slowly=True)
+@refined(slowly=True, refits=True)
 @shared
 def section(along: Along) -> Landscape:
     fit, problem = fitted(along.problem), along.problem
-    found = curve(fit, along.axis, framed(problem, (along.axis,)), along.profiled)
+    found = curve(fit, along.axis, framed(problem, (along.axis,)), along.profiled, problem.rough)
     return Landscape(problem.model, found, fit.theta, problem.truth, fit.loglik, (), ())
 
 
-@refined(slowly=True)
+@refined(slowly=True, refits=True)
 def scores(along: Along) -> Scores:
     cut = cut_for(along)
     if cut.parameter.domain.integer:

@@ -19,7 +19,7 @@ class Plausible:
     doubt: Reason | None  # why the level is not the interval's confidence
 
 
-@refined(slowly=True)
+@refined(slowly=True, refits=True)
 def plausible(along: Along, level: float) -> Plausible:
     cut, fall = cut_for(along), normal_quantile(level) ** 2 / 2
     stretches = cut.stretches(section(along).section, fall)

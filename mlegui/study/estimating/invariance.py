@@ -16,7 +16,7 @@ from mlegui.study.estimating.curves import Probe, cut_for, probe, section
 from mlegui.study.estimating.options import Along, Estimating, Guess, read_tau
 from mlegui.study.estimating.planes import Plane
 from mlegui.study.fitting import fitted
-from mlegui.study.landscape import Place, framed, guess
+from mlegui.study.landscape import Place, framed, guess, guessed_theta
 from mlegui.study.refining import refined
 from mlegui.study.requests import shared
 from mlegui.study.scene import Problem, Scene
@@ -89,7 +89,7 @@ def presets(problem: Problem, axis: int) -> tuple[Quantity, ...]:
     )
 
 
-@refined(slowly=True)
+@refined(slowly=True, refits=True)
 def invariance(problem: Problem, text: str) -> Iterator[Invariance | None]:
     fit, target, axes = fitted(problem), read_tau(problem, text), _axes(problem, text)
     truth = float(target(problem.truth)) if problem.truth else None
@@ -114,7 +114,7 @@ def _nets(problem: Problem, text: str) -> Iterator[Net | None]:
         yield ladder(fit, target, rungs, other)
         return
     costly = fit.likelihood.cost > _COSTLY
-    if nuisance or costly:
+    if nuisance or costly or model.family.integrated:
         yield None
     if nuisance and len(target.depends_on(model)) > 2:
         if model.smooth != model.free or not np.isfinite(target(fit.theta)):
@@ -168,19 +168,22 @@ def _tau_plane(
     return plane, alpha, [line for level in levels for line in plane.lines(alpha, level)]
 
 
-@refined()
-def tau_lines(problem: Problem, text: str, where: Guess) -> tuple[list[Array], ...]:
+def tau_lines(
+    problem: Problem, text: str, where: Guess
+) -> Iterator[tuple[list[Array], ...] | None]:
     """Over two parameters: lines of equal τ through the guess, the fit, and other places."""
+    if problem.model.family.integrated:
+        yield None
     axes, fit = _axes(problem, text), fitted(problem)
     rulers = framed(problem, axes).rulers
     spans = tuple((float(ruler.value(-4.5)), float(ruler.value(4.5))) for ruler in rulers)
     plane, alpha, others = _tau_plane(problem, text, spans)
-    here = {i: image(problem, text, where).theta[i] for i in axes}
+    here = {i: guessed_theta(problem, *where)[i] for i in axes}
     levels = read_tau(problem, text)(np.c_[fit.model.moved(fit.theta, here), fit.theta])
-    return plane.lines(alpha, levels[0]), plane.lines(alpha, levels[1]), others
+    yield plane.lines(alpha, levels[0]), plane.lines(alpha, levels[1]), others
 
 
-@refined(slowly=True)
+@refined(slowly=True, refits=True)
 def twins(problem: Problem, text: str, where: Guess) -> tuple[Array, Array]:
     """Along one parameter: its other values with the guess's τ, and ℓ less its maximum there."""
     [axis], at = _axes(problem, text), image(problem, text, where)

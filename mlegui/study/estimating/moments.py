@@ -1,5 +1,6 @@
 """The method of moments, as curves that cross."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from mlegui.study import wording
 from mlegui.study.densities import Curve, data_picture, density_curve
 from mlegui.study.estimating.curves import guessed_value
 from mlegui.study.estimating.options import Along, Guess
-from mlegui.study.estimating.planes import Plane
+from mlegui.study.estimating.planes import SIDE, Plane
 from mlegui.study.fitting import fitted
 from mlegui.study.landscape import framed
 from mlegui.study.requests import shared
@@ -100,10 +101,12 @@ def crossing(problem: Problem, axis: int, where: Guess) -> Crossing:
     return Crossing(equation, span, (x[:-1], y[:-1]), (here, float(y[-1])))
 
 
-def meeting(problem: Problem, axes: tuple[int, ...]) -> Meeting:
+def meeting(problem: Problem, axes: tuple[int, ...]) -> Iterator[Meeting]:
     found, spans = matching(problem), [_span(problem, i) for i in axes]
-    plane = Plane.through(problem.model, found.base, axes, spans)
-    return Meeting(spans, [plane.lines(e.model(plane.theta), e.sample) for e in found.equations])
+    # A typed model's moments are integrals.
+    for count in (11, SIDE) if problem.model.family.integrated else (SIDE,):
+        plane = Plane.through(problem.model, found.base, axes, spans, count)
+        yield Meeting(spans, [plane.lines(e.model(plane.theta), e.sample) for e in found.equations])
 
 
 def matched_density(problem: Problem) -> Curve | None:

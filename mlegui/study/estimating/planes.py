@@ -11,7 +11,7 @@ from mlegui.core.histograms import Range
 from mlegui.core.model import Model
 from mlegui.core.types import Array
 
-_SIDE = 71
+SIDE = 71
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,10 +21,15 @@ class Plane:
 
     @classmethod
     def through(
-        cls, model: Model, theta: Array, axes: tuple[int, ...], spans: Sequence[Range]
+        cls,
+        model: Model,
+        theta: Array,
+        axes: tuple[int, ...],
+        spans: Sequence[Range],
+        count: int = SIDE,
     ) -> "Plane":
-        """Dense over the spans, and sparse well beyond them."""
-        t, parameters = np.linspace(-1, 1, _SIDE), model.family.parameters
+        """Dense over the spans, and sparse well beyond them, with `count` points a side."""
+        t, parameters = np.linspace(-1, 1, count), model.family.parameters
         sides = []
         for i, (low, high) in zip(axes, spans, strict=True):
             side, domain = (low + high) / 2 + (high - low) * (0.6 * t + t**7), parameters[i].domain
@@ -33,7 +38,7 @@ class Plane:
         points = model.moved(theta, {i: each.ravel() for i, each in zip(axes, grid, strict=True)})
         if model.family.simplex:
             points[:, (points < 0).any(axis=0)] = np.nan
-        return cls(grid, points.reshape(-1, _SIDE, _SIDE))
+        return cls(grid, points.reshape(-1, count, count))
 
     def lines(self, values: Array, level: float) -> list[Array]:
         if not np.isfinite(level):

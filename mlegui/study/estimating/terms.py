@@ -51,7 +51,7 @@ def _some(ordered: Array, most: int) -> Array:
     return ordered[np.linspace(0, len(ordered) - 1, min(most, len(ordered))).round().astype(int)]
 
 
-@refined(slowly=True)
+@refined(slowly=True, refits=True)
 def terms(along: Along) -> Terms:
     values = _some(_distinct(along.problem.exact), MOST_CURVES)
     curves = along.problem.model.family.log_pdf(values[:, None], section(along).section.theta)
@@ -60,7 +60,7 @@ def terms(along: Along) -> Terms:
     )
 
 
-@refined(slowly=True)
+@refined(slowly=True, refits=True)
 def term(along: Along, observation: int) -> Term:
     x = observations(along.problem)
     k = min(observation, len(x) - 1)

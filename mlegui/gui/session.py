@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from mlegui.errors import Refusal
+from mlegui.gui.worker import explain
 from mlegui.study.files import write_atomically
 from mlegui.study.saving import document
 from mlegui.study.saving.plain import from_plain
@@ -55,11 +56,11 @@ class Autosave(QObject, Generic[Kept]):
             return None
         try:
             self._kept = document.read(self.path, self._read)
-        except Refusal as refusal:
+        except Exception as error:  # even our own fault must not stop every start from now on
             names = (self.path.with_stem(f"unread-{k}") for k in itertools.count(1))
             aside = self.path.rename(next(name for name in names if not name.exists()))
             raise Refusal(
-                f"Your {self._what} was not restored. {refusal} It is kept as {aside}"
+                f"Your {self._what} was not restored. {explain(error).text} It is kept as {aside}"
             ) from None
         return self._kept
 

@@ -1,4 +1,4 @@
-"""The whole application, each time in a process of its own."""
+"""Starting the application, and its faults."""
 
 import subprocess
 import sys
@@ -6,6 +6,9 @@ import textwrap
 import tomllib
 
 import pytest
+
+from mlegui.errors import Refusal
+from mlegui.gui.session import Autosave
 
 # `use(window)` is a generator, which yields to the event loop. Then the process ends abruptly.
 HARNESS = """
@@ -129,3 +132,12 @@ def test_a_scene_arrives_from_the_finder_and_a_log_may_be_unwritable(launch, log
             yield from dismiss()
     """)
     assert "a scene.mlegui 33" in shown and "The log could not be written" in shown
+
+
+def test_a_fault_in_restoring_sets_the_last_scene_aside(qapp, tmp_path, caplog):
+    (path := tmp_path / "last.mlegui").write_text("version = 1")
+    autosave = Autosave(path, "last scene", str, lambda _: 1 / 0, None)
+    with pytest.raises(Refusal, match=r"ZeroDivisionError.*unread-1"):
+        autosave.restore()
+    assert path.with_stem("unread-1").read_text() == "version = 1" and caplog.records
+    assert autosave.restore() is None

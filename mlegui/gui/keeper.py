@@ -77,13 +77,13 @@ class Keeper(QObject):
         else:
             self.save_as(then)
 
-    def save_copy(self) -> None:
-        """The scene on show goes to a file of its own, and leaves the one set aside alone."""
-        text = document.scene_text(self._store.scene)
+    def save_copy(self, scene: Scene, then: Callable[[], None] = lambda: None) -> None:
+        """It goes to a file of its own, and leaves the scene that is set aside alone."""
 
         def write(path: Path) -> None:
-            if written(path, text, self.said.emit):
+            if written(path, document.scene_text(scene), self.said.emit):
                 self.remember(path)
+                then()
 
         ask_where_to_save(self._window, Path("scene"), _KINDS, write)
 

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.presenter import Display
+from mlegui.gui.views.view import GAP
 
 
 class Stage(QStackedWidget):
@@ -29,6 +30,8 @@ class Stage(QStackedWidget):
             self.addWidget(panel)
             self.setCurrentWidget(panel)
             panel.setFocus()
+        margin = GAP * bool(panel)
+        self.setContentsMargins(margin, margin, margin, 0)
         return [panel] if panel else displays
 
 

@@ -1,5 +1,7 @@
 """Nothing is clipped, covered or off its plot in the smallest window that is promised."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pictures import marks
@@ -9,7 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 from mlegui.families import CATALOGUE
 from mlegui.gui import theme
 from mlegui.gui.panels.columns import column_widths
-from mlegui.gui.panels.data import piled
+from mlegui.gui.panels.densities import piled
 from mlegui.gui.plotting.labels import AROUND, Labels
 from mlegui.gui.plotting.marks import Bars, Line, Points
 from mlegui.study import edits
@@ -112,3 +114,5 @@ def test_a_long_verdict_on_a_typed_estimator_wraps(user):
     user.edit(edits.add_estimator, "2*mean(x)")
     verdict = user.window.sidebar.estimators.rows["2*mean(x)"].verdict
     assert verdict.height() >= verdict.heightForWidth(verdict.width()) > 1.5 * theme.LINE
+    user.edit(replace, hide_truth=True)
+    assert not verdict.text()

@@ -13,6 +13,7 @@ from mlegui.gui.panels.axes_dialog import AxesDialog
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.plotting.marks import Line, Spot
 from mlegui.study import edits
+from mlegui.study.fitting import observations
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
@@ -80,7 +81,8 @@ def test_a_panel_can_fill_the_window_and_stays_live(user, qtbot):
     panel, usual = view.likelihood, view.likelihood.geometry()
     qtbot.mouseDClick(panel.viewport(), user.LEFT, pos=QPoint(40, 14))
     user.settle()
-    assert panel.size() == user.window.workspace.stage.size() and not view.data.isVisible()
+    assert panel.geometry() == user.window.workspace.stage.contentsRect()
+    assert not view.data.isVisible()
     user.type(user.window.sidebar.parameters.dials[0].box, "3")
     assert next(m.x for m in panel.picture.marks if isinstance(m, Spot) and m.label == "θ*") == 3
     user.press(Key.Key_Escape)
@@ -103,6 +105,24 @@ def test_the_truth_is_hidden_until_it_is_asked_for(user):
     assert parameters.dials[0].isHidden() and parameters.dials[1].isVisible()
     user.click(parameters.reveal)
     assert truths() and parameters.dials[0].isVisible()
+
+
+def test_a_hidden_truth_does_not_shape_the_axes(user):
+    """They are those that the same values would get as the user's own data."""
+    user.edit(replace, hide_truth=True, n=6)
+    view = user.window.tabs.view
+    panels = (view.data, view.likelihood, view.optimisers)
+    hidden = [(panel.picture.x.range, panel.picture.y.range) for panel in panels]
+    user.edit(edits.keep_sample, observations(user.scene.problem))
+    assert [(panel.picture.x.range, panel.picture.y.range) for panel in panels] == hidden
+
+
+def test_an_enlarged_panel_shows_the_way_back(user, qtbot):
+    panel = user.window.tabs.view.data
+    assert not panel.way_back
+    user.edit(replace, enlarged=panel.title)
+    qtbot.mouseClick(panel.viewport(), user.LEFT, pos=panel.way_back.center().toPoint())
+    assert user.scene.enlarged is None
 
 
 def test_axes_can_be_locked_and_typed(user):

@@ -6,6 +6,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from mlegui.gui import theme
+from mlegui.gui.controls.buttons import link
 from mlegui.gui.controls.verdicts import verdict_label
 from mlegui.gui.roster import Entrant
 from mlegui.gui.store import Store
@@ -39,8 +40,9 @@ class EstimatorRow(QWidget):
 
 
 def remove_button(store: Store, which: Callable[[], Typed]) -> QToolButton:
-    button = described(QToolButton(autoRaise=True), "Remove", "Remove this formula of yours.")
-    button.setText("×")
+    def remove() -> None:
+        store.edit(edits.remove_typed, which())
+
+    button = link("×", "Remove", remove, "Remove this formula of yours.")
     button.setFixedSize(theme.LINE + 4, theme.LINE + 4)
-    button.clicked.connect(lambda: store.edit(edits.remove_typed, which()))
     return button

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QVBoxLayout
 
 from mlegui.core.simulate import MAX_REPLICATES
+from mlegui.gui.controls.buttons import link
 from mlegui.gui.controls.control import Choice, Control, heading, set_shown
 from mlegui.gui.controls.dial import Dial
 from mlegui.gui.controls.estimator_row import EstimatorRow, remove_button
@@ -24,12 +25,6 @@ from mlegui.study.typed import Typed
 _REPLICATES = "How many samples are simulated. More sharpen the histograms, not the estimators."
 
 
-def _link(text: str) -> QToolButton:
-    button = QToolButton(autoRaise=True)
-    button.setText(text)
-    return button
-
-
 class EstimatorsControl(Control):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -39,7 +34,8 @@ class EstimatorsControl(Control):
         )
         self.remove_target = remove_button(store, lambda: Typed(store.scene.target))
         self.rows: dict[str, EstimatorRow] = {}
-        self.more, self.own = _link("More estimators…"), _link("Type your own…")
+        self.more = link("More estimators…", "", self._unfold, "Those with a slider of their own.")
+        self.own = link("Type your own…", "", self._type_own, "An estimator, such as 2*mean(x).")
         self.knobs = Knobs(store, lambda scene: [k for offer in scene.offers for k in offer.knobs])
         self.replicates = Dial(
             store, "samples", "The number of samples", (100, 1e6), (2, MAX_REPLICATES), _REPLICATES
@@ -65,8 +61,6 @@ class EstimatorsControl(Control):
         layout.addWidget(self.knobs)
         layout.addWidget(self.replicates)
         self.remove_target.hide()
-        self.more.clicked.connect(self._unfold)
-        self.own.clicked.connect(lambda: OwnFormulaDialog(self, store, estimator=True).open())
         self.target.activated.connect(self._choose_target)
         self.replicates.changed.connect(lambda count: store.edit(edits.set_replicates, count))
         self.follow(store.scene)
@@ -76,7 +70,8 @@ class EstimatorsControl(Control):
         return {formula: row.box for formula, row in self.rows.items()}
 
     def requests(self, scene: Scene) -> Sequence[Request]:
-        if any(Typed(scene.target, formula) in scene.typed for formula in scene.estimators):
+        typed = any(Typed(scene.target, formula) in scene.typed for formula in scene.estimators)
+        if typed and not scene.truth_hidden:  # a bias would give it away
             return (ask(sampling, scene.problem, scene.contest, scene.repeats),)
         return ()
 
@@ -119,6 +114,9 @@ class EstimatorsControl(Control):
             self.rows[entrant.formula] = row = EstimatorRow(self.store, entrant, typed)
             self._list.addWidget(row)
             row.setVisible(bool(typed) or not entrant.knobs)  # others wait behind "More"
+
+    def _type_own(self) -> None:
+        OwnFormulaDialog(self, self.store, estimator=True).open()
 
     def _unfold(self) -> None:
         for row in self.rows.values():

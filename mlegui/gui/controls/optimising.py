@@ -1,15 +1,15 @@
 """The controls of a race: who runs, from where, with what step size, and how far."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
 from mlegui.core.optimisers import OPTIMISERS
 from mlegui.core.types import Reason
 from mlegui.gui import theme
+from mlegui.gui.controls.buttons import button
 from mlegui.gui.controls.control import Choice, Row, set_shown
 from mlegui.gui.controls.dial import Dial
 from mlegui.gui.controls.number_box import NumberBox
@@ -30,12 +30,6 @@ _STEP_SIZE = (
     "The gradient methods move this many times the slope. Too small a step crawls, and too large "
     "a one oscillates or diverges. The default suits these data."
 )
-
-
-def button(text: str, tip: str, action: Callable[[], Any]) -> QPushButton:
-    made = described(QPushButton(text), text, tip)
-    made.clicked.connect(lambda: action())
-    return made
 
 
 def _set_tip(widget: QWidget, tip: str) -> None:

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QPushButton, QSizePolic
 
 from mlegui.core.types import Reason
 from mlegui.gui import theme
+from mlegui.gui.controls.buttons import link
 from mlegui.gui.controls.control import Choice, heading, set_shown
 from mlegui.gui.lessons.author import Author
 from mlegui.gui.lessons.highlight import controls
 from mlegui.gui.lessons.maths import typeset_all
-from mlegui.gui.lessons.side import SidePane, link, row
+from mlegui.gui.lessons.side import SidePane, row
 from mlegui.gui.text import described, label
 from mlegui.gui.worker import Answer
 from mlegui.gui.workspace import Workspace

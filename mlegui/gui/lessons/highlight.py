@@ -12,7 +12,7 @@ from mlegui.gui.plotting.canvas import pen
 from mlegui.gui.workspace import Workspace
 
 COLOUR = "#e0a000"
-_MARGIN, _BAND = 4, 9  # pixels: outside the control, and in all
+_MARGIN, _BAND = 6, 9  # pixels: outside the control, and in all
 _FOLLOW_MS = 150
 
 

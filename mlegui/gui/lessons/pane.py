@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from mlegui.core.types import Reason
 from mlegui.gui import theme
+from mlegui.gui.controls.buttons import link
 from mlegui.gui.controls.control import heading, set_shown
 from mlegui.gui.lessons import highlight
 from mlegui.gui.lessons.cards import Card, Note
 from mlegui.gui.lessons.maths import Typeset, typeset_all
 from mlegui.gui.lessons.prose import Prose
 from mlegui.gui.lessons.reading import Reading
-from mlegui.gui.lessons.side import SidePane, link, row
+from mlegui.gui.lessons.side import SidePane, row
 from mlegui.gui.text import described, label
 from mlegui.gui.worker import Answer
 from mlegui.gui.workspace import Workspace

@@ -1,24 +1,14 @@
 """What the pane that plays a lesson and the pane that writes one share."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from mlegui.gui import theme
 from mlegui.gui.controls.control import Control
 from mlegui.gui.lessons.highlight import Highlight
 from mlegui.gui.store import Store
-from mlegui.gui.text import described
 from mlegui.gui.workspace import Workspace
-
-
-def link(text: str, name: str, act: Callable[[], object], tip: str = "") -> QToolButton:
-    button = described(QToolButton(autoRaise=True), name, tip or name)
-    button.setText(text)
-    button.clicked.connect(lambda: act())
-    return button
 
 
 def row(*widgets: QWidget, stretched: QWidget | None = None) -> QHBoxLayout:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from mlegui.errors import Refusal
 from mlegui.gui import theme
 from mlegui.gui.controls.player import Player
-from mlegui.gui.files import ask_to_save, ask_where_to_save, written
+from mlegui.gui.files import ask_to_save
 from mlegui.gui.importing.background import Background
 from mlegui.gui.lessons.author import Author
 from mlegui.gui.lessons.form import AuthorPane
@@ -24,7 +24,6 @@ from mlegui.study import edits
 from mlegui.study.lessons import course
 from mlegui.study.lessons.draft import Desk, Draft, desk_in, desk_text
 from mlegui.study.lessons.lesson import Lesson, Step
-from mlegui.study.saving import document
 from mlegui.study.scene import Scene
 
 if TYPE_CHECKING:
@@ -137,16 +136,10 @@ class Teacher(QObject):
             self._confirm(partial(self._window.keeper.open, scene, path))
 
     def save(self) -> None:
-        if self.reading and not self.author:
-            self._window.keeper.save_copy()
-        else:
-            (self.author or self._window.keeper).save()
+        self.author.save() if self.author else self.save_as()
 
     def save_as(self) -> None:
-        if self.reading and not self.author:
-            self._window.keeper.save_copy()
-        else:
-            (self.author or self._window.keeper).save_as()
+        self.author.save_as() if self.author else self._window.keeper.save_copy(self.store.scene)
 
     def holds_back(self, then: Callable[[], object]) -> bool:
         """Whether the window must stay open, to ask about work that would not come back."""
@@ -178,17 +171,10 @@ class Teacher(QObject):
             self.author.confirm(then)
         elif scene := self._typed():
             problem = "The data or the model that you typed in this lesson is not saved."
-            save = partial(self._save_scene, scene, then)
+            save = partial(self._window.keeper.save_copy, scene, then)
             ask_to_save(self._window, problem, "Save it as a scene first?", save, then)
         else:
             then()
-
-    def _save_scene(self, scene: Scene, then: Callable[[], None]) -> None:
-        def write(path: Path) -> None:
-            if written(path, document.scene_text(scene), self._window.say):
-                then()
-
-        ask_where_to_save(self._window, Path("scene"), {document.SUFFIX: "Scene"}, write)
 
     def _borrow(self) -> None:
         self._end()

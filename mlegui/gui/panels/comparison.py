@@ -10,7 +10,7 @@ from mlegui.core.model import Model
 from mlegui.core.types import Array
 from mlegui.errors import Refusal
 from mlegui.gui import theme
-from mlegui.gui.panels.data import bar_marks, density_marks, headroom, value_axis
+from mlegui.gui.panels.densities import bar_marks, density_marks, headroom, value_axis
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.plotting.marks import Line, Mark, Points, Trail
 from mlegui.gui.plotting.picture import Axis, Entry, Picture

@@ -10,8 +10,8 @@ from mlegui.core.intervals import Interval
 from mlegui.core.types import Reason
 from mlegui.errors import Refusal
 from mlegui.gui import theme
+from mlegui.gui.panels.estimates import truth_entry
 from mlegui.gui.panels.panel import Panel
-from mlegui.gui.panels.sampling import truth_entry
 from mlegui.gui.panels.table import Cell, Table
 from mlegui.gui.plotting.marks import Label, Mark, Points, Rule, Trail
 from mlegui.gui.plotting.picture import Axis, Entry, Picture

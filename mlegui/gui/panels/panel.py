@@ -20,6 +20,8 @@ from mlegui.gui.store import Store
 from mlegui.study import staging
 from mlegui.study.scene import Lock, Scene
 
+_SHOW_ALL = "Show all the panels"
+
 
 class Panel(HandledPlot, Readout):
     """A subclass gives `requests` and `draw`, and `drag` if it has grips."""
@@ -65,6 +67,10 @@ class Panel(HandledPlot, Readout):
             event.position()
         ):
             self._open_menu(event.position(), event.globalPosition().toPoint())
+        elif event.button() == Qt.MouseButton.LeftButton and self.way_back.contains(
+            event.position()
+        ):
+            self.store.edit(staging.toggle_enlarged, self.title)
         else:
             super().mousePressEvent(event)
 
@@ -90,6 +96,16 @@ class Panel(HandledPlot, Readout):
         if not self.exporting:
             box = self._menu_button
             lettering("•••", 0.9).paint(painter, box.left() + 3, box.top() + 4, theme.FAINT.colour)
+            if box := self.way_back:
+                lettering(_SHOW_ALL, 0.95).paint(painter, box.left(), box.top() + 6, theme.ACCENT)
+
+    @property
+    def way_back(self) -> QRectF:
+        """Where a click undoes an enlargement. It is empty at the usual size."""
+        if self.store.scene.enlarged != self.title:
+            return QRectF()
+        width = lettering(_SHOW_ALL, 0.95).width + 8
+        return QRectF(self._menu_button.left() - width, 0, width, 1.5 * theme.LINE)
 
     @property
     def _menu_button(self) -> QRectF:
@@ -105,7 +121,7 @@ class Panel(HandledPlot, Readout):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.extend_menu(menu, point)
         menu.addSeparator()
-        size = "Show all the panels" if store.scene.enlarged else "Fill the window"
+        size = _SHOW_ALL if store.scene.enlarged else "Fill the window"
         menu.addAction(size, lambda: store.edit(staging.toggle_enlarged, self.title))
         if picture:
             lock = Lock(self.title, (picture.x.label, picture.y.label), self.ranges)

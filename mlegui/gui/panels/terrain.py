@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlegui.core.histograms import hull
+from mlegui.core.model import Model
 from mlegui.core.types import Array, Theta
 from mlegui.gui import theme
 from mlegui.gui.plotting.marks import Line, Mark, Region, Rule, Spot, Stems
 from mlegui.gui.plotting.picture import Axis
 from mlegui.gui.theme import Ink
 from mlegui.study import wording
+from mlegui.study.densities import Curve
 from mlegui.study.landscape import Landscape
 
 _MOST_STEMS = 120
@@ -20,6 +22,20 @@ ROLES = {
     "truth": (theme.TRUTH, "θ*", "The true value, from which the sample was drawn."),
     "guess": (theme.GUESS, "θ", "Your guess. Drag it, or click anywhere in the plot."),
 }
+
+
+def graph(curve: Curve, ink: Ink, x: Axis, base: float = -np.inf) -> Mark:
+    """As stems where the parameter is a whole number, and there is room."""
+    if x.integer and x.range[1] - x.range[0] <= _MOST_STEMS:
+        return Stems(
+            curve[0], np.where(curve[1] < np.inf, curve[1], -np.inf), replace(ink, width=1.5), base
+        )
+    return Line(*curve, ink)
+
+
+def named(model: Model, theta: Theta) -> str:
+    names = model.family.names
+    return ", ".join(f"{names[i]} = {wording.number(theta[i], 6)}" for i in model.free)
 
 
 @dataclass(frozen=True)
@@ -72,9 +88,10 @@ class Terrain:
         ink = replace(theme.FAINT, width=1.8) if faint else theme.CURVE
         [x], y = section.grid, self.level(section.height)
         integer = land.model.family.parameters[section.axes[0]].domain.integer
-        if integer and span[1] - span[0] <= _MOST_STEMS:
-            return [Stems(x, y, replace(ink, width=1.5), base=-np.inf if self.log else 0.0)]
-        return [Line(x, y, ink, fill=None if self.log else theme.tint(theme.ACCENT, 0.1))]
+        drawn = graph((x, y), ink, Axis("", span, integer=integer), -np.inf if self.log else 0.0)
+        if isinstance(drawn, Line) and not self.log:
+            drawn = replace(drawn, fill=theme.tint(theme.ACCENT, 0.1))
+        return [drawn]
 
     def level(self, height: Array) -> Array:
         """From ℓ less its peak to this plot's upright axis."""
@@ -96,7 +113,12 @@ class Terrain:
         ink, label, tip = ROLES[role]
         x, y = self.position(theta, height)
         spot = Spot(
-            x, y, ink, label, "guess" if role == "guess" else None, f"{self.named(theta)}\n{tip}"
+            x,
+            y,
+            ink,
+            label,
+            "guess" if role == "guess" else None,
+            f"{named(self.land.model, theta)}\n{tip}",
         )
         return [spot] if self.flat or self.backdrop else [Rule(replace(ink, width=1.4), x=x), spot]
 
@@ -106,12 +128,6 @@ class Terrain:
         pairs = zip(section.axes, section.ranges, strict=True)
         parts = [wording.number(theta[i], 4, (high - low) / 3) for i, (low, high) in pairs]
         return f"({', '.join(parts)})" if self.flat else parts[0]
-
-    def named(self, theta: Theta) -> str:
-        names = self.land.model.family.names
-        return ", ".join(
-            f"{names[i]} = {wording.number(theta[i], 6)}" for i in self.land.model.free
-        )
 
     def _height(self, theta: Theta) -> float:
         [grid], section = self.land.section.grid, self.land.section

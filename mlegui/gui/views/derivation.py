@@ -7,13 +7,13 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from mlegui.gui import theme
-from mlegui.gui.controls.control import set_shown
+from mlegui.gui.controls.control import Hint, set_shown
 from mlegui.gui.controls.formula import for_screen, typeset
 from mlegui.gui.panels.worksheet import CopyButton, LineWidget, StepWidget, Typeset
 from mlegui.gui.readout import Readout
 from mlegui.gui.store import Store
 from mlegui.gui.text import label
-from mlegui.gui.views.view import View
+from mlegui.gui.views.view import GAP, View
 from mlegui.study import staging
 from mlegui.study.derivation.sheet import Sheet
 from mlegui.study.derivation.solution import Subject, algebra, sheet, solution
@@ -24,11 +24,11 @@ _HINT = "In symbols on the left; with this sample's numbers on the right."
 _WIDEST = 70  # line heights: longer lines are hard to read
 
 
-def typeset_sheet(problem: Problem, target: str, blind: bool) -> Iterator[Typeset | None]:
+def typeset_sheet(problem: Problem, target: str) -> Iterator[Typeset | None]:
     """Step by step from the top. A step's numbers take longer than a frame, so no drag asks."""
     yield None
     done: dict[str, bytes] = {}
-    for step in sheet(problem, target, blind).steps:
+    for step in sheet(problem, target).steps:
         for piece in step.pieces:
             done[piece] = typeset(for_screen(piece))
             yield None
@@ -67,8 +67,8 @@ class Worksheet(QScrollArea, Readout):
 
     def requests(self, scene: Scene) -> Sequence[Request]:
         kept_alive = ask(algebra, Subject.of(scene.model, scene.target))
-        pieces = ask(typeset_sheet, scene.problem, scene.target, scene.truth_hidden)
-        numbers = ask(solution, scene.problem, scene.target, scene.truth_hidden)
+        pieces = ask(typeset_sheet, scene.problem, scene.target)
+        numbers = ask(solution, scene.problem, scene.target)
         return numbers, kept_alive, kept_alive if self._view.store.dragging else pieces
 
     def show_results(self, scene: Scene, found: Sheet, _: None, pieces: object) -> None:
@@ -105,7 +105,8 @@ class DerivationView(View):
         self.copy = CopyButton("Copy all as LaTeX", "Copy the whole solution as LaTeX")
         self.worksheet = Worksheet(self)
         self.copy.latex = lambda: found.latex if (found := self.worksheet.sheet) else ""
-        self.add_row(label(_HINT, theme.MUTED), self.copy).setContentsMargins(10, 4, 0, 0)
+        self.add_row(Hint(store, _HINT), self.copy)
+        self.rows.setContentsMargins(GAP, GAP, GAP, 0)
         self.add_row(self.worksheet, stretch=1)
 
     def open_view(self, title: str) -> None:

@@ -27,7 +27,12 @@ class Page(View):
     """Options, a verdict, and a row of plots that the play button keeps in step."""
 
     def __init__(
-        self, store: Store, choices: Sequence[QWidget], banner: Banner, *panels: GrowingPanel
+        self,
+        store: Store,
+        choices: Sequence[QWidget],
+        banner: Banner,
+        *panels: GrowingPanel,
+        shares: Sequence[int] = (),
     ) -> None:
         super().__init__(store)
         self.choices, self.banner, self.panels = choices, banner, panels
@@ -36,16 +41,16 @@ class Page(View):
             panel.patient = self.size_control.patient
         self.add_row(self.size_control, *choices)
         self.add_row(banner)
-        self.plots = self.add_row(*panels, stretch=1)
+        self.add_row(*panels, stretch=1, shares=shares)
 
 
 class ConsistencyPage(Page):
     def __init__(self, store: Store) -> None:
         choices = (controls.EstimatorControl(store), controls.ToleranceControl(store))
         banner = EstimatorBanner(on_normality=False)
-        super().__init__(store, choices, banner, PathsPanel(store), SharePanel(store))
-        self.plots.setStretch(0, 4)
-        self.plots.setStretch(1, 3)
+        super().__init__(
+            store, choices, banner, PathsPanel(store), SharePanel(store), shares=(4, 3)
+        )
         self.table = LimitTable(store)
         self.add_row(self.table)
 
@@ -68,9 +73,9 @@ class NormalityPage(Page):
     def __init__(self, store: Store) -> None:
         choices = (controls.EstimatorControl(store), controls.ScalingControl(store))
         panels = (ScaledPanel(store), QuantilePanel(store), RatePanel(store))
-        super().__init__(store, choices, EstimatorBanner(on_normality=True), *panels)
-        for position, share in enumerate((5, 4, 4)):
-            self.plots.setStretch(position, share)
+        super().__init__(
+            store, choices, EstimatorBanner(on_normality=True), *panels, shares=(5, 4, 4)
+        )
         self.table = LimitTable(store)
         self.add_row(self.table)
 

@@ -9,13 +9,13 @@ from mlegui.gui.controls.estimating import (
     PriorControl,
     TauPicker,
 )
+from mlegui.gui.controls.level import LevelControl
 from mlegui.gui.panels.estimating import closest, curves, hypotheses, invariance, moments, terms
 from mlegui.gui.panels.estimating.posterior import PosteriorPanel
 from mlegui.gui.panels.estimators import EstimatorTable
 from mlegui.gui.panels.sampling import SamplingPanel
 from mlegui.gui.presenter import Display
 from mlegui.gui.store import Store
-from mlegui.gui.views.intervals import LevelControl
 from mlegui.gui.views.topics import TopicView
 from mlegui.gui.views.view import View
 from mlegui.study.estimating.options import Estimating
@@ -42,14 +42,7 @@ class TermsPage(View):
         self.sum, self.terms = terms.SumPanel(store), terms.TermsPanel(store)
         hint = Hint(store, "Drag θ to move the density. Click a dot to follow its term.")
         self.add_row(hint, self.picker, self.observation)
-        column = View(store)
-        column.rows.setContentsMargins(0, 0, 0, 0)
-        column.add_row(self.sum, stretch=1)
-        column.add_row(self.terms, stretch=1)
-        self.add_row(self.stems, column, stretch=1)
-
-    def displays(self) -> list[Display]:
-        return [*super().displays(), self.sum, self.terms]
+        self.add_panels(self.stems, self.sum, self.terms, share=50)
 
 
 class TestsPage(View):
@@ -115,9 +108,7 @@ class PriorPage(View):
         self.prior, self.posterior = PriorControl(store), PosteriorPanel(store)
         self.sampling, self.table = SamplingPanel(store), EstimatorTable()
         self.add_row(self.prior)
-        row = self.add_row(self.posterior, self.sampling, stretch=1)
-        row.setStretch(0, 3)
-        row.setStretch(1, 2)
+        self.add_row(self.posterior, self.sampling, stretch=1, shares=(3, 2))
         self.add_row(self.table)
 
 

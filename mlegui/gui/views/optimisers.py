@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
 
 from mlegui.core.family import Family
 from mlegui.families import family_named
 from mlegui.gui import theme
+from mlegui.gui.controls.buttons import button
 from mlegui.gui.controls.control import Hint, set_shown
 from mlegui.gui.controls.convexity import NaturalSwitch, SubjectPicker
 from mlegui.gui.controls.optimising import (
@@ -19,7 +19,6 @@ from mlegui.gui.controls.optimising import (
     StepLimit,
     StepSize,
     VanishingWeight,
-    button,
 )
 from mlegui.gui.controls.section_picker import SectionPicker
 from mlegui.gui.panels.optimising import basins, convexity, em, race, step, weights
@@ -35,21 +34,6 @@ from mlegui.study.optimising.race import Heat, HeatOf, Optimising, em_heat, heat
 from mlegui.study.scene import Scene
 
 
-class _Page(View):
-    def add_panels(
-        self, main: QWidget, *beside: QWidget, stretch: int = 1, share: int = 58
-    ) -> None:
-        """One large panel, `share` percent of the width, and a column of others beside it."""
-        column = View(self.store)
-        column.rows.setContentsMargins(0, 0, 0, 0)
-        for panel in beside:
-            column.add_row(panel, stretch=1)
-        row = self.add_row(main, column, stretch=stretch)
-        row.setStretch(0, share)
-        row.setStretch(1, 100 - share)
-        self._displays += column.displays()
-
-
 def _live_race(store: Store) -> tuple[HeatOf, Playback]:
     """A race of many optimisers is cut short during any drag, except one through its steps."""
 
@@ -61,7 +45,7 @@ def _live_race(store: Store) -> tuple[HeatOf, Playback]:
     return heat, playback
 
 
-class RacePage(_Page):
+class RacePage(View):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         heat, self.playback = _live_race(store)
@@ -77,7 +61,7 @@ class RacePage(_Page):
         self.add_panels(self.race, self.convergence, share=62)
 
 
-class StepPage(_Page):
+class StepPage(View):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.optimiser, self.size_of_step = (
@@ -97,7 +81,7 @@ class StepPage(_Page):
         self.add_row(self.table, stretch=2)
 
 
-class BasinsPage(_Page):
+class BasinsPage(View):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.optimiser, self.size_of_step = (
@@ -120,7 +104,7 @@ class _MixturePage(View):
     def __init__(self, store: Store, suits: Callable[[Family], bool], why: str, usual: str) -> None:
         super().__init__(store)
         self._suits, family = suits, family_named(usual)
-        self.body, self.notice = _Page(store), View(store)
+        self.body, self.notice = View(store), View(store)
         self.switch = button(
             f"Switch to “{family.title}”", "", lambda: store.edit(edits.set_family, family)
         )
@@ -166,7 +150,7 @@ class EMPage(_MixturePage):
         self.body.add_panels(self.sharing, self.climb, self.bound, share=60)
 
 
-class ConvexityPage(_Page):
+class ConvexityPage(View):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.subject, self.axes = SubjectPicker(store), SectionPicker(store, sections=False)
@@ -176,7 +160,7 @@ class ConvexityPage(_Page):
         self.add_panels(self.surface, self.chord, self.curvature)
 
 
-class ExponentialPage(_Page):
+class ExponentialPage(View):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.natural, self.card = NaturalSwitch(store), FormCard()

@@ -1,9 +1,8 @@
 """The sampling laboratory: what estimators and intervals do over many samples."""
 
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
-
 from mlegui.gui.controls import laboratory as rows
 from mlegui.gui.controls.control import Hint
+from mlegui.gui.controls.level import LevelControl
 from mlegui.gui.controls.section_picker import SectionPicker
 from mlegui.gui.panels.laboratory.clouds import CloudPanel
 from mlegui.gui.panels.laboratory.coverage import CoveragePanel, LadderPanel
@@ -12,11 +11,9 @@ from mlegui.gui.panels.laboratory.drawing import BehindPanel, PilePanel, Populat
 from mlegui.gui.panels.laboratory.errors import ErrorPanel, ErrorTable
 from mlegui.gui.panels.laboratory.sweeps import CurvesPanel
 from mlegui.gui.panels.laboratory.wrong_models import DriftPanel, LimitTable, SourcePanel
-from mlegui.gui.presenter import Display
 from mlegui.gui.store import Store
-from mlegui.gui.views.intervals import LevelControl
 from mlegui.gui.views.topics import TopicView
-from mlegui.gui.views.view import GAP, View
+from mlegui.gui.views.view import View
 from mlegui.study.laboratory.options import Laboratory
 
 
@@ -64,16 +61,7 @@ class Sweeps(View):
         self.options, self.mse = rows.SweepRow(store), CurvesPanel(store, "mse")
         self.bias, self.variance = CurvesPanel(store, "bias"), CurvesPanel(store, "variance")
         self.add_row(self.options)
-        row, parts = self.add_row(self.mse, stretch=1), QVBoxLayout()
-        parts.setSpacing(GAP)
-        for panel in (self.bias, self.variance):
-            panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            parts.addWidget(panel)
-        row.setStretch(0, 3)
-        row.addLayout(parts, 2)
-
-    def displays(self) -> list[Display]:
-        return [*super().displays(), self.bias, self.variance]
+        self.add_panels(self.mse, self.bias, self.variance, share=60)
 
 
 class Coverage(View):
@@ -83,9 +71,7 @@ class Coverage(View):
         self.wald, self.profile = LadderPanel(store, 0), LadderPanel(store, 1)
         self.curve = CoveragePanel(store)
         self.add_row(self.options, self.level)
-        row = self.add_row(self.wald, self.profile, self.curve, stretch=1)
-        for place, share in enumerate((3, 3, 5)):
-            row.setStretch(place, share)
+        self.add_row(self.wald, self.profile, self.curve, stretch=1, shares=(3, 3, 5))
 
 
 class WrongModel(View):
@@ -95,9 +81,7 @@ class WrongModel(View):
         self.source, self.drift, self.table = SourcePanel(store), DriftPanel(store), LimitTable()
         self.add_row(self.options)
         self.add_row(self.values)
-        row = self.add_row(self.source, self.drift, stretch=1)
-        row.setStretch(0, 2)
-        row.setStretch(1, 3)
+        self.add_row(self.source, self.drift, stretch=1, shares=(2, 3))
         self.add_row(self.table)
 
 

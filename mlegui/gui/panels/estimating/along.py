@@ -10,18 +10,15 @@ from mlegui.core.types import Theta
 from mlegui.gui import theme
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.panels.terrain import ROLES, Terrain
-from mlegui.gui.plotting.marks import Line, Mark, Rule, Spot, Stems
+from mlegui.gui.plotting.marks import Line, Mark, Rule, Spot
 from mlegui.gui.plotting.picture import Axis
 from mlegui.gui.theme import Ink
 from mlegui.study import edits, wording
-from mlegui.study.densities import Curve
 from mlegui.study.estimating.curves import Probe, probe, section
 from mlegui.study.estimating.options import along, guessed
 from mlegui.study.landscape import Landscape
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
-
-_MOST_STEMS = 120
 
 
 class AlongPanel(Panel):
@@ -42,15 +39,6 @@ class AlongPanel(Panel):
 
 def across(land: Landscape, *points: Probe) -> Axis:
     return Terrain(land, log=False).axes(*(point.theta for point in points))[0]
-
-
-def graph(curve: Curve, ink: Ink, x: Axis, base: float = -np.inf) -> Mark:
-    """As stems where the parameter is a whole number, and there is room."""
-    if x.integer and x.range[1] - x.range[0] <= _MOST_STEMS:
-        return Stems(
-            curve[0], np.where(curve[1] < np.inf, curve[1], -np.inf), replace(ink, width=1.5), base
-        )
-    return Line(*curve, ink)
 
 
 def marker(role: str, x: float, y: float, label: str = "") -> list[Mark]:

@@ -7,16 +7,10 @@ import numpy as np
 
 from mlegui.core.histograms import hull
 from mlegui.gui import theme
-from mlegui.gui.panels.data import bar_marks, density_marks, headroom, value_axis
-from mlegui.gui.panels.estimating.along import (
-    AlongPanel,
-    across,
-    graph,
-    marker,
-    truth_rule,
-    written,
-)
+from mlegui.gui.panels.densities import bar_marks, density_marks, headroom, value_axis
+from mlegui.gui.panels.estimating.along import AlongPanel, across, marker, truth_rule, written
 from mlegui.gui.panels.panel import Panel
+from mlegui.gui.panels.terrain import graph
 from mlegui.gui.plotting.marks import Line, Mark, Spot, Stems
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.store import Store

@@ -12,7 +12,6 @@ from mlegui.gui import theme
 from mlegui.gui.panels.estimating.along import (
     AlongPanel,
     across,
-    graph,
     log_text,
     marker,
     tangent,
@@ -20,7 +19,7 @@ from mlegui.gui.panels.estimating.along import (
     written,
 )
 from mlegui.gui.panels.table import Cell, Table
-from mlegui.gui.panels.terrain import Terrain
+from mlegui.gui.panels.terrain import Terrain, graph
 from mlegui.gui.plotting.marks import Line, Mark, Rule, Spot
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.store import Store

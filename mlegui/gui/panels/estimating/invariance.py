@@ -10,10 +10,10 @@ from mlegui.core.induced import Net
 from mlegui.core.performance import Figure
 from mlegui.core.types import Array, Reason
 from mlegui.gui import theme
-from mlegui.gui.panels.estimating.along import graph, marker, written
+from mlegui.gui.panels.estimating.along import marker, written
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.panels.table import Cell, Table
-from mlegui.gui.panels.terrain import Terrain
+from mlegui.gui.panels.terrain import Terrain, graph
 from mlegui.gui.plotting.marks import Line, Mark, Points, Rule, Spot, Stems, Trail
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.readout import WITHHELD

@@ -7,7 +7,8 @@ import numpy as np
 
 from mlegui.core.histograms import hull
 from mlegui.gui import theme
-from mlegui.gui.panels.data import DataPanel, density_marks, headroom, value_axis
+from mlegui.gui.panels.data import DataPanel
+from mlegui.gui.panels.densities import density_marks, headroom, value_axis
 from mlegui.gui.panels.estimating.along import AlongPanel, across, log_text, marker
 from mlegui.gui.panels.terrain import Terrain
 from mlegui.gui.plotting.marks import Line, Mark, Points, Rule, Spot, Stems

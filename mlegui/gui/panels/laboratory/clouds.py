@@ -8,8 +8,8 @@ from mlegui.core.estimators import METHODS
 from mlegui.core.types import Reason
 from mlegui.errors import Refusal
 from mlegui.gui import theme
+from mlegui.gui.panels.estimates import counted, titled, truth_ink
 from mlegui.gui.panels.laboratory.clicks import HINT, OpeningPanel
-from mlegui.gui.panels.sampling import counted, titled, truth_ink
 from mlegui.gui.plotting.batches import Dust
 from mlegui.gui.plotting.marks import Mark, Points, Spot, Trail
 from mlegui.gui.plotting.picture import Axis, Entry, Picture

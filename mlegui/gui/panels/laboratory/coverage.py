@@ -9,10 +9,10 @@ from mlegui.core.histograms import bulk, hull
 from mlegui.core.types import Array, Reason
 from mlegui.errors import Refusal
 from mlegui.gui import theme
+from mlegui.gui.panels.estimates import counted, titled, truth_ink
 from mlegui.gui.panels.estimators import ERROR
 from mlegui.gui.panels.laboratory.clicks import OpeningPanel
 from mlegui.gui.panels.laboratory.sweeps import SWEPT, SweepPanel, columns, dots
-from mlegui.gui.panels.sampling import counted, titled, truth_ink
 from mlegui.gui.plotting.batches import Segments
 from mlegui.gui.plotting.marks import Line, Mark, Points, Rule
 from mlegui.gui.plotting.picture import Axis, Entry, Picture

@@ -4,17 +4,16 @@ from collections.abc import Hashable, Sequence
 
 from mlegui.core.types import Reason
 from mlegui.gui import theme
-from mlegui.gui.panels.estimators import COUNTS, ERROR, NAME, counts_cell, name_cell, reason_cell
-from mlegui.gui.panels.laboratory.clicks import HINT, OpeningPanel
-from mlegui.gui.panels.laboratory.shelves import EXACT, Shelves
-from mlegui.gui.panels.sampling import (
+from mlegui.gui.panels.estimates import (
     ABOUT,
-    estimates_axis,
     left_out,
     titled,
     truth_entry,
     truth_ink,
 )
+from mlegui.gui.panels.estimators import COUNTS, ERROR, NAME, counts_cell, name_cell, reason_cell
+from mlegui.gui.panels.laboratory.clicks import HINT, OpeningPanel
+from mlegui.gui.panels.laboratory.shelves import EXACT, Shelves
 from mlegui.gui.panels.table import Cell, Table
 from mlegui.gui.plotting.batches import Blocks
 from mlegui.gui.plotting.marks import Mark, Rule, Spot
@@ -80,7 +79,7 @@ class DistributionsPanel(OpeningPanel):
             ink = theme.THEORY if shelves.overlaid else EXACT
             curves = any(law and not law.discrete for law in laws)
             key.append(Entry("exact distribution", ink, EXACT_ROW.tip, line=curves))
-        x = estimates_axis(scene, found)
+        x = shelves.across(scene)
         return Picture(x, shelves.axis, marks, key, titled(scene, self.title))
 
     def drag(self, grip: Hashable, index: int, x: float, y: float) -> None:

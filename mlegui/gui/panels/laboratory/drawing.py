@@ -8,21 +8,21 @@ from PySide6.QtCore import QVariantAnimation
 
 from mlegui.core.types import Array, Reason
 from mlegui.gui import theme
-from mlegui.gui.panels.data import density_marks, piled
-from mlegui.gui.panels.laboratory.clicks import HINT, OpeningPanel
-from mlegui.gui.panels.laboratory.shelves import Shelves
-from mlegui.gui.panels.panel import Panel
-from mlegui.gui.panels.sampling import (
+from mlegui.gui.panels.densities import piled, population_marks
+from mlegui.gui.panels.estimates import (
     ABOUT,
     HERE,
     counted,
-    estimates_axis,
     left_out,
     titled,
     truth_entry,
     truth_ink,
+    unrevealing,
 )
-from mlegui.gui.panels.terrain import Terrain
+from mlegui.gui.panels.laboratory.clicks import HINT, OpeningPanel
+from mlegui.gui.panels.laboratory.shelves import Shelves
+from mlegui.gui.panels.panel import Panel
+from mlegui.gui.panels.terrain import Terrain, named
 from mlegui.gui.plotting.marks import Bars, Mark, Points, Rule, Spot
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.roster import roster
@@ -95,10 +95,13 @@ class PopulationPanel(Animated):
 
     def draw(self, scene: Scene, one: Draw) -> Picture:
         ink, values, marks = truth_ink(scene), one.values, list[Mark]()
+        marks += population_marks(one.density, ink, one.by_integer)
         if one.bars:
             heights = one.bars.density * min(2 * self.moment, 1)
-            marks.append(Bars(one.bars.edges, heights, theme.FAINT, theme.tint(theme.MUTED, 0.25)))
-        marks += [Rule(theme.FAINT, y=0), *density_marks(one.density, ink, one.by_integer)]
+            marks.append(
+                Bars(one.bars.edges, heights, theme.FAINT, theme.translucent(theme.MUTED, 0.2))
+            )
+        marks.append(Rule(theme.FAINT, y=0))
         rest = -_STRIP * one.peak * piled(values, (one.span[1] - one.span[0]) / 250)
         start = np.minimum(np.interp(values, *one.density), one.peak)
         height = start + (rest - start) * self.fallen(len(values), 0, 0.5)
@@ -117,7 +120,7 @@ class PopulationPanel(Animated):
             else int(((values < low) | (values > high)).sum())
         ):
             key.append(Entry(f"{wording.count(outside, 'value')} off the plot"))
-        x = Axis("x", one.span, (0.03, 0.03), scene.family.discrete)
+        x = Axis("x", unrevealing(scene, one.span), (0.03, 0.03), scene.family.discrete)
         label = "probability" if scene.family.discrete else "density"
         y = Axis(label, (-_STRIP * one.peak, one.peak), (0, 0.1), least_tick=0)
         return Picture(x, y, marks, key, f"Population and {_number(scene)}")
@@ -139,12 +142,14 @@ class BehindPanel(Panel):
         centre = "your data's fit" if scene.own_data else "truth"
         key = [
             Entry(
-                f"θ̂ = {terrain.values(land.estimate)}", theme.ESTIMATE, terrain.named(land.estimate)
+                f"θ̂ = {terrain.values(land.estimate)}",
+                theme.ESTIMATE,
+                named(land.model, land.estimate),
             ),
             Entry(
                 f"{centre} θ* = {terrain.values(land.truth)}",
                 theme.TRUTH,
-                terrain.named(land.truth),
+                named(land.model, land.truth),
             ),
         ]
         marks = [*terrain.ground(x.range), *terrain.landmarks()]
@@ -184,7 +189,7 @@ class PilePanel(Animated, OpeningPanel):
         marks.append(Rule(truth_ink(scene), x=summary.truth))
         key = [truth_entry(scene, summary.truth, width), Entry(_number(scene), HERE)]
         title = titled(scene, f"Estimates from {wording.count(found.done, 'sample')}")
-        return Picture(estimates_axis(scene, summary), self._shelves.axis, marks, key, title)
+        return Picture(self._shelves.across(scene), self._shelves.axis, marks, key, title)
 
     def _piled(self, k: int, estimates: Array) -> Iterator[Mark]:
         shelves = self._shelves

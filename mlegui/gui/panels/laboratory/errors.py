@@ -9,9 +9,9 @@ from mlegui.core.performance import Figure
 from mlegui.core.types import Reason
 from mlegui.gui import theme
 from mlegui.gui.panels import estimators
+from mlegui.gui.panels.estimates import titled
 from mlegui.gui.panels.laboratory.distributions import EXACT_ROW, exact_cell, judged
 from mlegui.gui.panels.panel import Panel
-from mlegui.gui.panels.sampling import titled
 from mlegui.gui.panels.table import Cell, Table
 from mlegui.gui.plotting.batches import Blocks, Segments
 from mlegui.gui.plotting.marks import Label, Mark, Points, Rule
@@ -93,7 +93,8 @@ class ErrorPanel(Panel):
             lengths.append(found.bound)
         sizes = np.array([length for length in lengths if length > 0] or [1.0])
         x = Axis("mean squared error", (0, min(sizes.max(), _LONGEST * sizes.min())), (0, 0.06))
-        y = Axis("", (min(0, rows - 3), rows), (0, 0), ticks=False)
+        spare = max(3 - rows, 0) / 2  # so that few bars are no thicker
+        y = Axis("", (-spare, rows + spare), (0, 0), ticks=False)
         return Picture(x, y, marks, key, titled(scene, self.title))
 
 

@@ -9,7 +9,14 @@ from mlegui.core.laws import Law
 from mlegui.core.performance import Figure
 from mlegui.core.types import Array, Mask, Reason
 from mlegui.gui import theme
-from mlegui.gui.panels.sampling import bars, name_side, row_top, tallest_bar
+from mlegui.gui.panels.estimates import (
+    bars,
+    estimates_axis,
+    name_side,
+    row_top,
+    tallest_bar,
+    with_room,
+)
 from mlegui.gui.plotting.batches import Columns, Segments
 from mlegui.gui.plotting.figures import Arrow
 from mlegui.gui.plotting.marks import Label, Line, Mark, Points, Rule
@@ -18,9 +25,11 @@ from mlegui.gui.roster import Entrant
 from mlegui.gui.theme import Ink
 from mlegui.study import wording
 from mlegui.study.sampling import Distribution, Sampling
+from mlegui.study.scene import Scene
 
 EXACT = Ink(theme.TEXT, 1.2)
 _MOST_COLUMNS = 130
+_NARROW = 40  # lines of text: the least width that these plots have
 _STRIP = 0.16  # under each shelf, for the bias
 
 
@@ -37,6 +46,14 @@ class Shelves:
         self._tallest = tallest_bar([d for d in shown if not self.on_lattice(d)])
         self._likeliest = max((d.law.masses.max() for d in shown if self.on_lattice(d)), default=1)
         self.side = name_side(found)
+
+    def across(self, scene: Scene) -> Axis:
+        span = self.found.span
+        for entrant, each in zip(self.entrants, self.found.distributions, strict=True):
+            if isinstance(each, Distribution):
+                top = each.histogram.density.max()
+                span = with_room(span, each.histogram, top, entrant.label, self.side, _NARROW)
+        return estimates_axis(scene, span)
 
     def floor(self, k: int) -> float:
         return _STRIP * self.rows if self.overlaid else self.rows - 1 - k + _STRIP

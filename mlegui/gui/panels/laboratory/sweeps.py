@@ -12,9 +12,9 @@ from mlegui.core.types import Array, Reason, Values
 from mlegui.errors import Refusal
 from mlegui.gui import theme
 from mlegui.gui.panels import estimators
+from mlegui.gui.panels.estimates import titled, truth_ink
 from mlegui.gui.panels.laboratory.errors import BOUND
 from mlegui.gui.panels.panel import Panel
-from mlegui.gui.panels.sampling import titled, truth_ink
 from mlegui.gui.plotting.batches import Segments
 from mlegui.gui.plotting.marks import Label, Line, Mark, Points, Rule, Spot
 from mlegui.gui.plotting.picture import Axis, Entry, Picture

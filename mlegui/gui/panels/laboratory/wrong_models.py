@@ -9,11 +9,11 @@ from mlegui.core.histograms import bulk, hull
 from mlegui.core.performance import Figure
 from mlegui.core.types import Reason
 from mlegui.gui import theme
-from mlegui.gui.panels.data import density_marks, headroom
+from mlegui.gui.panels.densities import density_marks, headroom, population_marks
+from mlegui.gui.panels.estimates import truth_ink
 from mlegui.gui.panels.estimators import COUNTS, ERROR, NAME, counts_cell, name_cell, reason_cell
 from mlegui.gui.panels.laboratory.sweeps import SweepPanel, columns
 from mlegui.gui.panels.panel import Panel
-from mlegui.gui.panels.sampling import truth_ink
 from mlegui.gui.panels.table import Cell, Table
 from mlegui.gui.plotting.batches import Segments
 from mlegui.gui.plotting.marks import Line, Mark, Points, Region, Rule, Spot
@@ -59,9 +59,7 @@ class SourcePanel(Panel):
 
     def draw(self, scene: Scene, found: Outlook) -> Picture:
         self._found, population, top = found, found.population, found.peak
-        marks = density_marks(found.density, _DATA, found.by_integer)
-        if not found.by_integer:
-            marks = [Line(*found.density, _DATA, theme.tint(_DATA.colour, 0.15))]
+        marks = population_marks(found.density, _DATA, found.by_integer)
         key = [Entry(f"data: {population.family.title}", _DATA, "What is really drawn.", True)]
         if found.closest:
             marks += density_marks(found.closest, theme.ESTIMATE, found.by_integer)

@@ -7,8 +7,8 @@ import numpy as np
 from mlegui.core.asymptotics.limits import Limit
 from mlegui.core.histograms import bulk, hull
 from mlegui.gui import theme
+from mlegui.gui.panels.estimates import truth_entry, truth_ink
 from mlegui.gui.panels.large_n import common
-from mlegui.gui.panels.sampling import truth_entry, truth_ink
 from mlegui.gui.plotting.marks import Line, Mark, Rule, Spot
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.plotting.sheaf import Sheaf, Stripe

@@ -10,10 +10,11 @@ from mlegui.core.histograms import hull
 from mlegui.core.latent import Latent
 from mlegui.core.types import Array
 from mlegui.gui import theme
-from mlegui.gui.panels.data import density_marks
+from mlegui.gui.panels.densities import density_marks
 from mlegui.gui.panels.optimising import grounds
 from mlegui.gui.panels.optimising.weights import component_ink
 from mlegui.gui.panels.panel import Panel
+from mlegui.gui.panels.terrain import named
 from mlegui.gui.plotting.marks import Bars, Line, Mark, Points, Rule, Spot, Trail
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.store import Store
@@ -127,7 +128,7 @@ class ClimbPanel(Panel):
         (name, path), top = found.lone, found.course.fit.loglik
         ink, values = theme.OPTIMISERS[name], path.height + top
         number = min(scene.option(Optimising).step, path.steps)
-        tip = grounds.named(found.course, path.theta[:, number])
+        tip = named(found.course.model, path.theta[:, number])
         tip += f"\nℓ = {wording.number(values[number], 8)}"
         marks: list[Mark] = [
             Rule(replace(theme.ESTIMATE, width=1.0), y=top, label="ℓ(θ̂)"),

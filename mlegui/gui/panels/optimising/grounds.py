@@ -12,7 +12,7 @@ from mlegui.core.histograms import hull
 from mlegui.core.optimisers import OPTIMISERS, Path
 from mlegui.core.types import Array, Theta, Values
 from mlegui.gui import theme
-from mlegui.gui.panels.terrain import ROLES, Terrain
+from mlegui.gui.panels.terrain import ROLES, Terrain, named
 from mlegui.gui.plotting.figures import EVERYWHERE, Box, joined
 from mlegui.gui.plotting.marks import Label, Mark, Region, Spot, Trail
 from mlegui.gui.plotting.picture import Axis, Entry
@@ -145,7 +145,7 @@ class Triangle:
         total = wording.number(self._course.total)
         for i, (across, up) in zip(self._course.free, CORNERS.T, strict=True):
             symbol = self._course.model.family.parameters[i].symbol
-            marks.append(Label(across - 0.2 * (across == 0), up, f"{symbol} = {total}", theme.TEXT))
+            marks.append(Label(across, up, f"{symbol} = {total}", theme.TEXT))
         return marks
 
     def landmarks(self) -> list[Mark]:
@@ -153,18 +153,13 @@ class Triangle:
         for role, theta in (("truth", self._truth), ("estimate", self._course.fit.theta)):
             if theta is not None:
                 ink, label, tip = ROLES[role]
-                tip = f"{named(self._course, theta)}\n{tip}"
+                tip = f"{named(self._course.model, theta)}\n{tip}"
                 marks.append(Spot(*self.place(np.array(theta), 0), ink, label, tip=tip))
         return marks
 
     def place(self, theta: Array, height: Values) -> tuple[Values, Values]:
         x, y = CORNERS @ theta[self._course.free] / self._course.total
         return x, y
-
-
-def named(course: Course, theta: Theta) -> str:
-    names = course.model.family.names
-    return ", ".join(f"{names[i]} = {wording.number(theta[i], 6)}" for i in course.free)
 
 
 def trails(ground: Ground, paths: Mapping[str, Path], shown: int | None = None) -> list[Mark]:
@@ -196,7 +191,7 @@ def symbol_radius(name: str) -> float:
 
 
 def start_spot(ground: Ground, found: Race) -> Spot:
-    tip = f"{named(found.course, found.start)}\nWhere the optimisers start. Drag it."
+    tip = f"{named(found.course.model, found.start)}\nWhere the optimisers start. Drag it."
     x, y = ground.place(found.start, found.start_height)
     return Spot(float(x), float(y), START, "start", "start", tip)
 

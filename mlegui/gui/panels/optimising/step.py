@@ -16,6 +16,7 @@ from mlegui.gui.panels.optimising.grounds import Ground, Triangle
 from mlegui.gui.panels.optimising.race import GroundPanel
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.panels.table import Cell, Table
+from mlegui.gui.panels.terrain import named
 from mlegui.gui.plotting.figures import Arrow
 from mlegui.gui.plotting.marks import Line, Mark, Spot, Trail
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
@@ -103,10 +104,10 @@ class StepPanel(GroundPanel):
             np.array([aimed, aimed, aimed, heights[1]]),
         )
         marks += [Trail(x[1:], y[1:], _ASIDE), Arrow(x[:2], y[:2], replace(ink, width=2.4))]
-        tip = grounds.named(found.course, step.there)
+        tip = named(found.course.model, step.there)
         marks.append(Spot(x[-1], y[-1], ink, _iterate(step.number + 1), tip=tip))
         for label, theta in step.asides.items():
-            tip = f"{grounds.named(found.course, theta)}\n{_ASIDES[label]}"
+            tip = f"{named(found.course.model, theta)}\n{_ASIDES[label]}"
             across, up = ground.place(theta, aimed)
             marks.append(Spot(float(across), float(up), _ASIDE, label, tip=tip))
         return marks

@@ -7,6 +7,7 @@ gives way to the first. Steps that may take many seconds have a lane of their ow
 
 import inspect
 import logging
+import sys
 import threading
 import time
 from collections import OrderedDict, deque
@@ -26,6 +27,9 @@ from mlegui.study.requests import AT_LEISURE, Progress, Request
 _KEPT_ANSWERS = 100
 _HEAVY = 200_000  # replicates: a larger result is not kept once it is off the screen
 _GRACE = 0.05  # seconds before new work goes on in mid-drag, when it is about to lapse
+# Painting calls into Python thousands of times, and a call may wait this long for another thread
+# to yield. Python's own 5 ms would stall the window while a file is read or saved.
+_SWITCH_INTERVAL = 0.0002
 _log = logging.getLogger(__name__)
 
 
@@ -55,6 +59,7 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        sys.setswitchinterval(_SWITCH_INTERVAL)
         self._state = threading.Condition()
         self._jobs: dict[Request, _Job] = {}
         self._finished: OrderedDict[Request, Answer] = OrderedDict()

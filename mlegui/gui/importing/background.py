@@ -1,6 +1,5 @@
 """One job at a time off the GUI thread, of which only the latest is answered."""
 
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -12,10 +11,6 @@ from mlegui.core.pacing import Cancelled, pacer
 from mlegui.errors import Refusal
 
 T = TypeVar("T")
-
-# Painting a table calls into Python thousands of times, and each call waits this long for a
-# reading thread to yield. Python's own 5 ms would freeze the window for a second.
-_SWITCH_INTERVAL = 0.0002
 
 
 class Background(QObject):
@@ -41,8 +36,6 @@ class Background(QObject):
 
         def work() -> None:
             pacer.set(stop_if_unwanted)
-            usual_interval = sys.getswitchinterval()
-            sys.setswitchinterval(_SWITCH_INTERVAL)
             try:
                 stop_if_unwanted()
                 self._finished.emit(ticket, partial(done, job()))
@@ -52,8 +45,6 @@ class Background(QObject):
                 pass
             except Exception as error:
                 self._finished.emit(ticket, partial(_raise, error))
-            finally:
-                sys.setswitchinterval(usual_interval)
 
         self._executor.submit(work)
         if was_idle:

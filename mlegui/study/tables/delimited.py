@@ -14,6 +14,7 @@ _CODE_LIST = re.compile(r"(?:\w+ ?(?:=|<-) ?)?(?:c\(|\[|\{)([^][(){}]*)[])}];?\s
 _LABEL = re.compile(r"[^\W\d][^\d,;\t:=]*[:=] +(?=[-+−]?\d)")  # "Heights: 170, 165"
 # Code fences, the rule under a Markdown header, and the "[1]" that R prints before values.
 _DECORATION = re.compile(r"\n(?:```.*|[|+]?[ :]*[-=]{3}[-=:|+ ]*$| *\[\d+\] )", re.MULTILINE)
+_BLOCK = re.compile(r"(?s:.{1,100000}).*")
 _NO_SEPARATOR = "\x1f"  # csv needs one
 
 
@@ -28,23 +29,28 @@ def split_text(text: str, choices: Choices) -> Sheet:
         separator = "," if separator is None and "," in text else separator
     if "\n" not in text and (label := _LABEL.match(text)):
         text = text[label.end() :]
-    text = _DECORATION.sub("\n", "\n" + text)[1:]
+    text = _replaced(_DECORATION, "\n", "\n" + text)[1:]
     if separator is None:
         separator = find_separator(io.StringIO(text), choices)
     if separator == " ":
-        text = re.sub(r"[ \t]+", " ", text)
-        text = re.sub(r"(?m)^ |,? ?$|,(?= )", "", text)
+        text = _replaced(r"[ \t]+", " ", text)
+        text = _replaced(r"(?m)^ |,? ?$|,(?= )", "", text)
         # A comment's "#" is no cell of its own.
-        text = re.sub(r"(?m)^# ([^\s\"]+)", r'"# \1"', text)
+        text = _replaced(r"(?m)^# ([^\s\"]+)", r'"# \1"', text)
     lines = text.count("\n") + 1
     check_extent(lines, lines + text.count(separator or _NO_SEPARATOR))
     return _split(text, separator)
 
 
+def _replaced(pattern: str | re.Pattern[str], new: str, text: str) -> str:
+    """Some lines at a time, as no other thread can run during one substitution."""
+    return "".join(re.sub(pattern, new, lines[0]) for lines in _BLOCK.finditer(text))
+
+
 def _split(text: str, separator: str) -> Sheet:
     delimiter = separator or _NO_SEPARATOR
     if '"' in text and separator != " ":
-        text = re.sub(rf'(?m)" +(?={re.escape(delimiter)}|$)', '"', text)
+        text = _replaced(rf'(?m)" +(?={re.escape(delimiter)}|$)', '"', text)
     # Strict, or a stray quotation mark would swallow the rows below it without a word.
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     quotes_gaps = '\n""\n' in text + "\n"

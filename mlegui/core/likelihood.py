@@ -68,11 +68,8 @@ class Likelihood:
 
     def binned(self, bins: int) -> tuple[Array, Array]:
         """Of a lone sample: each bin's middle value, and its share."""
-        # Bins narrow towards the ends, so that each outlier keeps its own.
-        ranks = self.n * (1 - np.cos(np.linspace(0, np.pi, bins + 1))) / 2
-        edges = np.unique(np.round(ranks).astype(np.intp))
-        counts = np.diff(edges)
-        return self.samples.sorted[0, edges[:-1] + counts // 2], counts / self.n
+        firsts, counts = self.samples.bins(bins)
+        return self.samples.sorted[0, firsts + counts // 2], counts / self.n
 
     def __call__(self, theta: Array, rows: Indices | None = None) -> Array:
         """ℓ; −∞ where θ is outside its domain, or rules out an observation."""

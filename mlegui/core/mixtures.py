@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlegui.core.density import Keys, Summary, derivative_keys
+from mlegui.core.density import Density, Keys, Summary
 from mlegui.core.family import Family
-from mlegui.core.roots import bisect
+from mlegui.core.likelihood import Local
+from mlegui.core.roots import bisect, invert
 from mlegui.core.samples import average
 from mlegui.core.types import Array, Theta, Values
 
@@ -34,8 +35,18 @@ def mixture_quantile(
     p: Values, weights: Sequence[Values], components: Sequence[Component]
 ) -> Array:
     ends = mixture_landmarks(p, components)
-    x = bisect(lambda x: mixture_cdf(x, weights, components) >= p, ends.min(0), ends.max(0))
-    return np.round(x) if components[0].family.discrete else x
+    low, high = ends.min(axis=0), ends.max(axis=0)
+
+    def cdf(x: Array) -> Array:
+        return mixture_cdf(x, weights, components)
+
+    def pdf(x: Array) -> Values:
+        pairs = zip(weights, components, strict=True)
+        return sum(weight * np.exp(c.family.log_pdf(x, c.theta)) for weight, c in pairs)
+
+    if components[0].family.discrete:
+        return np.round(bisect(lambda x: cdf(x) >= p, low, high))
+    return invert(cdf, pdf, p, low, high)
 
 
 def mixture_draw(
@@ -65,98 +76,49 @@ class KnownMixture:
         """The log of the largest component density, then each density as a share of that."""
         logs = np.array([c.family.log_pdf(x, c.theta) for c in self.components])
         largest = logs.max(axis=0)
-        return largest, *np.exp(logs - largest)
+        return largest, np.moveaxis(np.exp(logs - largest), 0, -2).copy()
 
     def pointwise(self, x: Array, theta: Theta, keys: Keys) -> list[Values]:
-        return self._terms(self.summarise(x, None), theta, keys)
+        return _one_by_one(self, x, theta, keys)
 
     def average(self, summary: Summary, weights: Array | None, theta: Array, keys: Keys) -> Array:
-        return np.array([average(t, weights) for t in self._terms(summary, theta[..., None], keys)])
-
-    @staticmethod
-    def _terms(summary: Summary, theta: Theta, keys: Keys) -> list[Values]:
-        largest, *densities = summary
-        total = sum(weight * density for weight, density in zip(theta, densities, strict=True))
-        terms: dict[tuple[int, ...], Values] = {(): largest + np.log(total)}
-        for key in keys[1:]:
-            terms[key] = (
-                densities[key[0]] / total if len(key) == 1 else -terms[key[:1]] * terms[key[1:]]
-            )
-        return list(terms.values())
+        largest, densities = summary
+        total = (theta.T[:, None] @ densities)[:, 0]
+        means = [average(largest + np.log(total), weights)]
+        if keys[-1]:
+            scores = densities * (1 / total)[:, None]
+            means.append(average(scores, weights).T)
+        if len(keys[-1]) == 2:
+            weighted = scores * (-1 / total.shape[1] if weights is None else -weights)
+            means.append((weighted @ scores.swapaxes(1, 2)).transpose(1, 2, 0))
+        return np.array([means[len(key)][key] for key in keys])
 
 
 class PairMixture:
-    """Two members of one family. θ is the first one's weight, its parameters, then the other's."""
+    """Two members of one family. θ is the first one's weight, its parameters, then the other's.
+
+    `averaged(x, weights, θ, order)` gives the log-density's mean along rows, with derivatives.
+    """
 
     kinks: frozenset[str] = frozenset()
 
-    def __init__(self, family: Family, latex: str) -> None:
-        self.family, self.latex = family, latex
+    def __init__(self, family: Family, latex: str, averaged: Callable[..., Local]) -> None:
+        self.family, self.latex, self._averaged = family, latex, averaged
 
     def summarise(self, x: Array, weights: Array | None) -> Summary:
         return (x,)
 
     def average(self, summary: Summary, weights: Array | None, theta: Array, keys: Keys) -> Array:
-        if theta.shape[1] == 1:  # scalars and plain dot products are faster
-            [x] = summary[0]
-            shares = np.full(len(x), 1 / len(x)) if weights is None else weights
-            means = self._terms(x, [*theta.flat], keys, shares.dot, lambda a, b: shares.dot(a * b))
-            return np.array(means)[:, None]
-
-        def mean_product(a: Array, b: Array) -> Values:
-            if weights is None:
-                return np.einsum("bi,bi->b", a, b) / a.shape[1]
-            return average(a * b, weights)
-
-        def mean(a: Array) -> Values:
-            return average(a, weights)
-
-        return np.array(self._terms(summary[0], list(theta[..., None]), keys, mean, mean_product))
+        local = self._averaged(summary[0], weights, theta, len(keys[-1]))
+        return np.array([local[len(key)][key] for key in keys])
 
     def pointwise(self, x: Array, theta: Theta, keys: Keys) -> list[Values]:
-        return self._terms(x, theta, keys, np.asarray, np.multiply)
+        return _one_by_one(self, x, theta, keys)
 
-    def _terms(
-        self,
-        x: Array,
-        theta: Theta,
-        keys: Keys,
-        mean: Callable[[Array], Values],
-        mean_product: Callable[[Array, Array], Values],
-    ) -> list[Values]:
-        """The Hessian's terms are all products, which are quickest averaged as they are formed."""
-        size, weights = len(self.family.parameters), (theta[0], 1 - theta[0])
-        own_keys = derivative_keys(tuple(range(size)), len(keys[-1]))
-        parts = [
-            dict(zip(own_keys, self.family.log_density.pointwise(x, own, own_keys), strict=True))
-            for own in (theta[1 : 1 + size], theta[1 + size :])
-        ]
-        largest = np.maximum(parts[0][()], parts[1][()])
-        densities = [np.exp(part[()] - largest) for part in parts]
-        total = weights[0] * densities[0] + weights[1] * densities[1]
-        log_density = mean(largest + np.log(total))
-        if len(keys) == 1:
-            return [log_density]
-        ratios = [density / total for density in densities]
-        shares = [weight * ratio for weight, ratio in zip(weights, ratios, strict=True)]
-        scores = [ratios[0] - ratios[1]]
-        scores += [shares[k] * parts[k][i,] for k in (0, 1) for i in range(size)]
 
-        def curvature(i: int, j: int) -> Values:
-            """The mixture density's second derivative, over that density."""
-            (owner, a), (k, b) = divmod(i - 1, size), divmod(j - 1, size)
-            if i == 0 < j:
-                return (-1) ** k * mean_product(ratios[k], parts[k][b,])
-            if j == 0 or owner != k:
-                return 0.0
-            own = parts[k][a, b]
-            if np.shape(own) != total.shape:
-                own = np.broadcast_to(own, total.shape)
-            return mean_product(shares[k], own) + mean_product(scores[i], parts[k][b,])
-
-        return [log_density] + [
-            mean(scores[key[0]])
-            if len(key) == 1
-            else curvature(*key) - mean_product(scores[key[0]], scores[key[1]])
-            for key in keys[1:]
-        ]
+def _one_by_one(density: Density, x: Array, theta: Theta, keys: Keys) -> list[Values]:
+    """Each value is a sample of one."""
+    whole = np.array(np.broadcast_arrays(x, *theta), dtype=float)
+    flat = whole.reshape(len(whole), -1)
+    means = density.average(density.summarise(flat[0, :, None], None), None, flat[1:], keys)
+    return list(means.reshape(len(keys), *whole.shape[1:]))

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.special import ndtri
 
 from mlegui.core.pacing import checkpoint
-from mlegui.core.samples import CHUNK
 from mlegui.core.types import Array, Theta, Values
 
-_NEWTON_STEPS = 8
-_SETTLED = 2e-5  # a step this short leaves an error of about its square
+_NEWTON_STEPS = 14
+_SETTLED = 4e-10
 _TABLE = 20_000  # integers whose distribution function is quicker listed than bisected
 
 
@@ -23,26 +23,45 @@ def bisect(reached: Callable[[Array], Values], low: Values, high: Values) -> Arr
     return high
 
 
+def invert(
+    cdf: Callable[[Array], Array], pdf: Callable[[Array], Array], p: Values, low: Array, high: Array
+) -> Array:
+    """A quantile between `low` and `high`: Newton's method on normal scores, or else bisection."""
+    wanted, x = ndtri(p), low + (high - low) * p
+    done, last = np.False_, np.inf
+    for _ in range(100):
+        checkpoint()
+        level = cdf(x)
+        z, reached = ndtri(level), level >= p
+        low, high = np.where(reached, low, x), np.where(reached, x, high)
+        miss = np.abs(z - wanted)
+        step = x - (z - wanted) * np.exp(-z * z / 2) / (np.sqrt(2 * np.pi) * pdf(x))
+        inside, middle = (low <= step) & (step <= high), low + (high - low) / 2
+        close = inside & ((miss < 1e-9) | (np.abs(level - p) < 3e-16 * p))
+        x = np.where(done, x, np.where(close | inside & (miss < last / 2), step, middle))
+        done, last = done | close | ~((low < middle) & (middle < high)), miss
+        if done.all():
+            break
+    return x
+
+
 def settle(step: Callable[..., tuple[Theta, Array]], x: Array, start: Theta) -> Array:
-    """Repeat a Newton `step(x, θ)`, which gives the next θ and how far it moved, in scales.
+    """Repeat a Newton `step(x, θ)`, which gives the next θ and roughly its error, in scales.
 
     Each sample stops on its own, so a batch changes nothing. One that does not settle gets nan.
     """
-    current = np.array(start)
-    settled = np.full(current.shape, np.nan)
-    width = max(1, CHUNK // x.shape[1])
-    for first in range(0, len(x), width):
-        part = slice(first, first + width)
-        rows, values, theta = np.arange(len(x))[part], x[part], current[:, part]
-        for _ in range(_NEWTON_STEPS):
-            checkpoint()
-            stepped, moved = step(values, *theta)
-            theta, done = np.array(stepped), moved < _SETTLED
-            if done.any():
-                settled[:, rows[done]] = theta[:, done]
-                rows, values, theta = rows[~done], values[~done], theta[:, ~done]
-            if not len(rows):
-                break
+    theta = np.array(np.broadcast_arrays(*start))
+    settled, rows = np.full(theta.shape, np.nan), np.arange(len(x))
+    for _ in range(_NEWTON_STEPS):
+        checkpoint()
+        stepped, error = step(x, *theta)
+        theta, going = np.array(stepped), error >= _SETTLED
+        if not going.all():
+            done = error < _SETTLED
+            settled[:, rows[done]] = theta[:, done]
+            rows, x, theta = rows[going], x[going], theta[:, going]
+        if not len(rows):
+            break
     return settled
 
 

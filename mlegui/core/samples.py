@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlegui.core.lazy import lazy
-from mlegui.core.types import Array, Values
+from mlegui.core.types import Array, Indices, Values
 
 CHUNK = 2**15  # values worked on at once: few enough to stay in the processor's cache
 _SHORT = 500  # einsum adds short rows faster; long ones need numpy's pairwise sum
@@ -16,6 +16,12 @@ def average(terms: Values, weights: Array | None) -> Values:
             return np.einsum("...i->...", terms) / terms.shape[-1]
         return np.add.reduce(terms, axis=-1) / terms.shape[-1]
     return np.add.reduce(terms * weights, axis=-1)
+
+
+def mean_product(first: Array, second: Array) -> Values:
+    if first.shape[-1] <= _SHORT:
+        return np.einsum("...i,...i->...", first, second) / first.shape[-1]
+    return average(first * second, None)
 
 
 def column(values: Values) -> Array:
@@ -52,7 +58,7 @@ class Samples:
         """With divisor n."""
         deviations = self.values - column(self.mean)
         drift = average(deviations, None)  # the rounding error in the mean
-        return np.maximum(average(deviations * deviations, None) - drift * drift, 0)
+        return np.maximum(mean_product(deviations, deviations) - drift * drift, 0)
 
     @lazy
     def logs(self) -> "Samples":
@@ -67,6 +73,12 @@ class Samples:
         """The interquartile range, or where ties make that 0, the range over n."""
         width = self.quantile(0.75) - self.quantile(0.25)
         return np.where(width > 0, width, (self.max - self.min) / self.n)
+
+    def bins(self, count: int) -> tuple[Indices, Indices]:
+        """Each one's first rank and size. They narrow towards the ends: an outlier has its own."""
+        ranks = self.n * (1 - np.cos(np.linspace(0, np.pi, count + 1))) / 2
+        edges = np.unique(np.round(ranks).astype(np.intp))
+        return edges[:-1], np.diff(edges)
 
     def square_about(self, centre: Values) -> Array:
         """The mean squared distance from `centre`."""

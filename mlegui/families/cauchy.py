@@ -43,7 +43,7 @@ def _newton_step(x: Array, location: Array, scale: Array) -> tuple[Theta, Array]
     shrink = np.maximum(determinant, length)
     shift, growth = shift / shrink, growth / shrink
     moved = location + scale * shift * (1 + growth), scale * np.exp(growth - shift * shift / 2)
-    return moved, length / shrink
+    return moved, np.square(length / shrink)
 
 
 def starts(x: Samples, location: Values | None, scale: Values | None) -> list[Theta]:

@@ -2,7 +2,7 @@ import numpy as np
 
 from mlegui.core.family import Family, Quantity
 from mlegui.core.roots import settle
-from mlegui.core.samples import Samples, average, column
+from mlegui.core.samples import Samples, average, column, mean_product
 from mlegui.core.types import Array, Theta, Values
 from mlegui.families.shared import LOCATION_SCALE, REAL_LINE, given, no_spread, scaled_information
 
@@ -15,20 +15,32 @@ def best_location(x: Samples, scale: Values) -> Values:
 
 
 def fit_with_free_location(x: Samples, scale: Values | None) -> Theta:
-    if scale is None:
-        [scale] = settle(_newton_step, x.values - column(x.min), start(x, None)[1:])
-    return best_location(x, scale), scale
+    if scale is not None:
+        return best_location(x, scale), scale
+    below_least, scale = column(x.min) - x.values, start(x, None)[1]
+    shift, scale, _ = settle(_halley_step, below_least, (0, scale, average(below_least, None)))
+    return x.min + shift, scale
 
 
-def _newton_step(above_least: Array, scale: Array) -> tuple[Theta, Array]:
-    """At the peak, the scale is the mean less the mean tilted by exp(−x/scale)."""
-    z = above_least * column(-1 / scale)
+def _halley_step(y: Array, _: Array, scale: Array, mean: Array) -> tuple[Theta, Array]:
+    """At the peak, the scale is the mean of y tilted by exp(y/scale), less its plain mean.
+
+    The tilted cumulants say how that, and the best location, change with 1/scale.
+    """
+    z = y * column(1 / scale)
     weights = np.exp(z)
-    total, weighted = average(weights, None), weights * z
-    tilted = average(weighted, None) / total
-    spread = average(weighted * z, None) / total - tilted * tilted
-    change = (tilted - average(z, None) - 1) / (1 + spread)
-    return [scale * np.maximum(1 + change, 0.5)], np.abs(change)
+    total = average(weights, None)
+    weights *= z
+    first, second = average(weights, None) / total, mean_product(weights, z) / total
+    weights *= z
+    spread = second - first * first
+    skew = mean_product(weights, z) / total - first * (second + 2 * spread)
+    newton = (1 + mean / scale - first) / (1 + spread)
+    change = newton / np.clip(1 + newton * (skew / 2 - 1) / (1 + spread), 0.5, 2)
+    change = np.maximum(change, -0.7)
+    log_total = np.log(total) + change * (first + change * (spread / 2 + change * skew / 6))
+    scale = scale / (1 + change)
+    return (-scale * log_total, scale, mean), np.abs(change) * change * change / 4
 
 
 def start(x: Samples, location: Values | None) -> Theta:

@@ -118,7 +118,7 @@ def _against_even_mixture(components: tuple[Component, ...]) -> tuple[Array, Arr
     """At that mixture's nodes: each component's density as a multiple of its own, and its mass."""
     family, even = weights_of(components), [1 / len(components)] * len(components)
     x, masses = nodes(family, even)
-    densities = np.array(family.log_density.summarise(x, None)[1:])
+    densities = family.log_density.summarise(x, None)[1]
     return densities / densities.mean(axis=0), masses
 
 

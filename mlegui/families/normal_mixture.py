@@ -1,5 +1,5 @@
 import numpy as np
-from scipy.special import expit, ndtri
+from scipy.special import ndtri
 
 from mlegui.core.family import Family, Obstacles, Quantity
 from mlegui.core.latent import Latent
@@ -11,23 +11,22 @@ from mlegui.core.mixtures import (
     mixture_landmarks,
     mixture_quantile,
 )
-from mlegui.core.pacing import checkpoint
+from mlegui.core.model import Model
 from mlegui.core.parameter import POSITIVE, PROBABILITY, REAL, Parameter
 from mlegui.core.quadrature import LANDMARKS, rule_between
 from mlegui.core.samples import Samples, average, column
-from mlegui.core.types import Array, Mask, Reason, Theta, Values
+from mlegui.core.types import Array, Reason, Theta, Values
 from mlegui.families import normal
-from mlegui.families.shared import MIXTURES, given, no_spread
+from mlegui.families.normal_pair import averaged, maximised
+from mlegui.families.normal_pair_search import Draft
+from mlegui.families.shared import MIXTURES, no_spread
 
 _EDGES = {
     0.0: "the second component alone fits best, so the data say nothing about the first",
     1.0: "the first component alone fits best, so the data say nothing about the second",
 }
-_SPLITS = (0.1, 0.3, 0.5, 0.7, 0.9)
-_EM_STEPS = 4
 _ROOT_TWO_PI = np.sqrt(2 * np.pi)
 _CUTS = ndtri(LANDMARKS)
-_MOST_VALUES = 2000  # of a larger sample, evenly spaced order statistics serve for the starts
 
 
 def _parts(weight: Values, *theta: Values) -> tuple[list[Values], list[Component]]:
@@ -56,65 +55,20 @@ def information(weight: float, mean1: float, sd1: float, mean2: float, sd2: floa
     return (scores * (masses / masses.sum())) @ scores.T
 
 
-def responsibilities(x: Array, theta: Theta) -> Array:
-    """The chance that each value came from the first component: EM's E step."""
-    weight, mean1, sd1, mean2, sd2 = map(column, theta)
-    squares = np.square((x - mean2) / sd2) - np.square((x - mean1) / sd1)
-    return expit(np.log(weight * sd2 / ((1 - weight) * sd1)) + squares / 2)
-
-
 def refit(x: Array, shares: Array, known: Theta) -> Theta:
-    """Each component fitted to its share of each value: EM's M step."""
-    theta = [given(known[0], average(shares, None))]
-    for share, (mean, sd) in zip((shares, 1 - shares), (known[1:3], known[3:]), strict=True):
-        total = average(share, None)
-        mean = given(mean, average(share * x, None) / total)
-        theta += [
-            mean,
-            given(sd, np.sqrt(average(share * np.square(x - column(mean)), None) / total)),
-        ]
-    return theta
-
-
-def _ordered(x: Samples) -> tuple[Array, Array]:
-    """Sorted values, and how far along the sample each one stands, from 0 to 1."""
-    n = min(x.n, _MOST_VALUES)
-    ordered = x.sorted[:, np.linspace(0, x.n - 1, n).astype(int)]
-    return ordered, np.broadcast_to((np.arange(n) + 0.5) / n, ordered.shape)
+    """Each component fitted to its share of each value, about its own mean to keep the digits."""
+    totals = average(shares, None)
+    centres = average(shares * x, None) / totals
+    spreads = average(shares * np.square(x - column(centres)), None) / totals
+    return maximised(totals[0], centres, spreads, known)
 
 
 def starts(x: Samples, *known: Values | None) -> list[Theta]:
-    """Split the sorted values in several ways."""
-    ordered, places = _ordered(x)
-    groups = [places < share for share in _SPLITS]
-    groups.append(np.abs(places - 0.5) < 0.25)  # a narrow component inside a wide one
-    if x.n >= 4:
-        widest_gap = 1 + np.diff(ordered[:, 1:-1]).argmax(axis=1)
-        groups.append(places <= column(places[0, widest_gap]))
-    return _settled(ordered, groups, known, _EM_STEPS)
+    return Draft(Model(FAMILY, known), x).peaks()
 
 
 def more_starts(x: Samples, *known: Values | None) -> list[Theta]:
-    """A narrow component at each place in turn, inside a wide one that takes the strays."""
-    ordered, places = _ordered(x)
-    windows = [(middle, half) for half in (0.08, 0.17) for middle in np.linspace(0.15, 0.85, 6)]
-    groups = [np.abs(places - middle) < half for middle, half in windows]
-    return _settled(ordered, groups, known, 0)
-
-
-def _settled(ordered: Array, groups: list[Mask], known: Theta, steps: int) -> list[Theta]:
-    """Give each group to one component and the rest to the other, then take EM steps."""
-    if any(value is not None for value in known):
-        groups = groups + [~group for group in groups]
-    found = []
-    doubt = 0.001 if steps else 0.0  # EM needs a little, to move a value across
-    for group in groups:
-        checkpoint()
-        theta = refit(ordered, np.clip(group, doubt, 1 - doubt), known)
-        for _ in range(steps):
-            theta = refit(ordered, responsibilities(ordered, theta), known)
-        found.append(theta)
-    return found
+    return Draft(Model(FAMILY, known), x).windows()
 
 
 def collapsed(n: int, width: Array, free: frozenset[str], *theta: Array) -> Values:
@@ -153,7 +107,7 @@ FAMILY = Family(
         Parameter("sd2", "σ₂", POSITIVE, 1, (0.2, 4)),
     ),
     density=PairMixture(
-        normal.FAMILY, r"w\,\mathrm{N}(x; μ_1, σ_1) + (1 - w)\,\mathrm{N}(x; μ_2, σ_2)"
+        normal.FAMILY, r"w\,\mathrm{N}(x; μ_1, σ_1) + (1 - w)\,\mathrm{N}(x; μ_2, σ_2)", averaged
     ),
     support="(-inf, inf)",
     information=information,
@@ -167,7 +121,7 @@ FAMILY = Family(
     latent=Latent(
         labels=("component 1", "component 2"),
         joint=joint,
-        refit=lambda x, shares, known: refit(x, shares[0], known),
+        refit=refit,
         places=((1, 2), (3, 4)),
     ),
     collapsed=collapsed,

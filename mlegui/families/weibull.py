@@ -15,6 +15,12 @@ _VARIANCE = "scale^2*(gamma(1 + 2/shape) - gamma(1 + 1/shape)^2)"
 # −log X is a Gumbel, with location −log(scale) and scale 1/shape.
 
 
+def draw(
+    generator: np.random.Generator, size: tuple[int, int], shape: float, scale: float
+) -> Array:
+    return scale * np.exp(np.log(generator.standard_exponential(size)) / shape)  # pow is slower
+
+
 def solve(x: Samples, shape: Values | None, scale: Values | None) -> Theta | None:
     if scale is not None:
         return None
@@ -75,7 +81,7 @@ FAMILY = Family(
     density="shape/scale * (x/scale)^(shape - 1) * exp(-(x/scale)^shape)",
     support="(0, inf)",
     information=information,
-    draw=lambda generator, size, shape, scale: scale * generator.weibull(shape, size),
+    draw=draw,
     quantile=lambda p, shape, scale: scale * (-np.log1p(-p)) ** (1 / shape),
     cdf=lambda x, shape, scale: -np.expm1(-((x / scale) ** shape)),
     precise_log=precise_log,

@@ -3,8 +3,8 @@ from scipy.special import betaincc, pdtr
 
 from mlegui.core.family import Family, Obstacles, Quantity, Tails
 from mlegui.core.parameter import NON_NEGATIVE, POSITIVE_OR_INFINITE, Parameter
-from mlegui.core.roots import count_quantile
-from mlegui.core.samples import Samples
+from mlegui.core.roots import count_quantile, settle
+from mlegui.core.samples import Samples, column
 from mlegui.core.types import Array, Theta, Values
 from mlegui.families import poisson
 from mlegui.families.shared import COUNTS, MEDIAN, all_zero, given
@@ -49,6 +49,31 @@ def moments(x: Samples, mean: Values | None, size: Values | None) -> Theta:
     return mean, given(size, np.where(excess > 1e-12 * mean, mean * mean / excess, np.inf))
 
 
+def solve(x: Samples, mean: Values | None, size: Values | None) -> Theta | None:
+    if size is not None:
+        return x.mean, size
+    if mean is not None or (top := int(x.values.max()) + 1) > 4 * x.n + 200:
+        return None
+    cells = x.values.astype(np.intp) + top * column(np.arange(x.count))
+    tallies = np.bincount(cells.ravel(), minlength=top * x.count).reshape(-1, top)
+    above = (x.n - tallies.cumsum(axis=1)) / x.n
+    size = moments(x, None, None)[1]  # infinite exactly when the MLE is
+    spread = size < np.inf
+    size[spread] = settle(_newton_step, above[spread], (x.mean[spread], size[spread]))[1]
+    return x.mean, size
+
+
+def _newton_step(above: Array, mean: Array, size: Array) -> tuple[Theta, Array]:
+    """In 1/size. `above` holds the share of the sample that exceeds 0, 1, 2, …"""
+    k = np.arange(above.shape[1])
+    parts, ratio = k / (column(size) + k), mean / size
+    weighted, shortfall = above * parts, size * np.log1p(ratio) - mean
+    slope = weighted.sum(axis=1) + shortfall
+    bend = np.einsum("bk,bk->b", weighted, parts) + 2 * shortfall + mean * ratio / (1 + ratio)
+    change = np.clip(slope / np.maximum(bend + np.abs(slope), 1e-300), -0.7, 2)
+    return (mean, size / (1 + change)), change * change
+
+
 def starts(x: Samples, mean: Values | None, size: None) -> list[Theta]:
     centre, matched = moments(x, mean, size)
     if mean is None:  # ℓ then has one peak, at size = ∞ exactly when the moments put it there
@@ -79,7 +104,7 @@ FAMILY = Family(
     ),
     cdf=cdf,
     precise_log=precise_log,
-    solve=lambda x, mean, size: None if size is None else (x.mean, size),
+    solve=solve,
     starts=starts,
     obstacles=obstacles,
     moments=moments,

@@ -7,6 +7,7 @@ from mlegui.core.samples import Samples, average, column
 from mlegui.core.types import Array, Theta, Values
 from mlegui.families.peaks import fitted_tails, likely_locations, robust_scale
 from mlegui.families.shared import CENTRES, LOCATION_SCALE, REAL_LINE, given, no_spread
+from mlegui.families.student_t_fit import solve
 
 _MEAN = "if(df > 1, location, inf - inf)"
 _VARIANCE = "if(df > 2, scale^2/(1 - 2/df), inf)"
@@ -54,6 +55,14 @@ def starts(
     return [light, *((place, spread, heavy) for place in places)]
 
 
+def collapsed(
+    n: int, width: Array, free: frozenset[str], location: Array, scale: Array, df: Array
+) -> Values:
+    """Once df is below 1/(n − 1), ℓ grows without bound as the scale shrinks onto any one value."""
+    doomed = (df * n < 0.9) & (scale < 1e-2 * width) & (len(free) == 3)
+    return doomed | (scale < 1e-10 * width) & ("scale" in free)
+
+
 def tails(n: int, free: frozenset[str], location: float, scale: float, df: float) -> Tails:
     def by_target(orders: dict[str, float]) -> dict[str, float]:
         variance = orders.get("scale", np.inf) / 2
@@ -86,11 +95,10 @@ FAMILY = Family(
     cdf=lambda x, location, scale, df: np.where(
         df == np.inf, ndtr((x - location) / scale), stdtr(df, (x - location) / scale)
     ),
+    solve=solve,
     starts=starts,
     obstacles=lambda x, location, scale, df: no_spread(x, location, scale),
-    collapsed=lambda n, width, free, location, scale, df: (
-        (scale < 1e-10 * width) & ("scale" in free)
-    ),
+    collapsed=collapsed,
     moments=moments,
     mean=_MEAN,
     variance=_VARIANCE,

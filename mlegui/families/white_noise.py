@@ -3,7 +3,7 @@ from scipy.special import ndtr, ndtri
 
 from mlegui.core.family import Family, Obstacles, Quantity, Rival
 from mlegui.core.parameter import POSITIVE, Parameter
-from mlegui.core.samples import Samples
+from mlegui.core.samples import Samples, mean_product
 from mlegui.core.types import Theta
 from mlegui.families.shared import REAL_LINE
 
@@ -11,14 +11,13 @@ _DECIBELS = "10*log10(variance)"
 
 
 def solve(x: Samples, variance: None) -> Theta:
-    return (x.square_about(0),)
+    return (mean_product(x.values, x.values),)
 
 
 def obstacles(x: Samples, variance: None) -> Obstacles:
-    yield (
-        ~x.values.any(axis=1),
-        "every value is 0, so ℓ grows without bound as the variance shrinks",
-    )
+    if not x.values[:, 0].all():  # a quick test that nearly always settles it
+        why = "every value is 0, so ℓ grows without bound as the variance shrinks"
+        yield ~x.values.any(axis=1), why
 
 
 FAMILY = Family(

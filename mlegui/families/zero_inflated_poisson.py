@@ -1,5 +1,5 @@
 import numpy as np
-from scipy.special import pdtr
+from scipy.special import lambertw, pdtr
 
 from mlegui.core.family import Family, Obstacles, Quantity, Rival
 from mlegui.core.latent import Latent
@@ -23,6 +23,15 @@ def moments(x: Samples, zero: Values | None, rate: Values | None) -> Theta:
         return zero, x.mean / (1 - zero)
     rate = given(rate, x.mean + np.maximum(x.variance / x.mean - 1, 0))
     return np.maximum(1 - x.mean / rate, 0), rate
+
+
+def solve(x: Samples, zero: Values | None, rate: Values | None) -> Theta | None:
+    """The rate of a Poisson without zeros that has the positive counts' mean."""
+    if zero is not None or rate is not None:
+        return None
+    positive = x.values.sum(axis=1) / np.count_nonzero(x.values, axis=1)
+    rate = np.fmax(positive + lambertw(-positive * np.exp(-positive)).real, x.mean)
+    return 1 - x.mean / rate, rate
 
 
 def starts(x: Samples, zero: Values | None, rate: Values | None) -> list[Theta]:
@@ -63,6 +72,7 @@ FAMILY = Family(
         p, lambda k: cdf(k, zero, rate), 0, rate * (1 + rate)
     ),
     cdf=cdf,
+    solve=solve,
     starts=starts,
     obstacles=obstacles,
     latent=Latent(labels=("extra zeros", "Poisson counts"), joint=joint, refit=refit),

@@ -26,7 +26,7 @@ _FUNCTIONS: Functions = {
     sympy.Ne: operator.ne,
     sympy.And: lambda *tests: np.all(np.broadcast_arrays(*tests), axis=0),
     sympy.Or: lambda *tests: np.any(np.broadcast_arrays(*tests), axis=0),
-    symbolic.Log1p: np.log1p,
+    symbolic.Log1p: special.log1p,
     symbolic.Softplus: special.softplus,
     symbolic.Expit: expit,
     symbolic.Magnitude: np.abs,

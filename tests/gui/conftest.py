@@ -135,8 +135,8 @@ def user(qtbot, settings, monkeypatch, caplog):
     user = User(qtbot, window)
     user.settle()
     yield user
-    window.close()
-    window.deleteLater()
+    user.window.close()
+    user.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(1)
     gc.enable()

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
 from mlegui.core.histograms import Range
@@ -70,6 +70,9 @@ class Slider(QAbstractSlider):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.setSliderDown(False)  # a key can change the model in mid-drag, and no release comes
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling the sidebar must not change what it passes over

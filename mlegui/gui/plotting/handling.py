@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
-from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QFocusEvent, QHelpEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from mlegui.gui import theme
@@ -94,9 +94,16 @@ class HandledPlot(Plot):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._grip and event.button() == Qt.MouseButton.LeftButton:
+            self.let_go()
+            self.mouseMoveEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.let_go()  # a key can change the view in mid-drag, and then no release comes
+
+    def let_go(self) -> None:
+        if self._grip:
             self._grip = None
             self.set_dragging(False)
-            self.mouseMoveEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)

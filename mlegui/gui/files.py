@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from mlegui.errors import Refusal
+from mlegui.gui.controls.buttons import without_icons
 from mlegui.study.files import write_atomically
 
 _Button = QMessageBox.StandardButton
@@ -35,7 +36,7 @@ def ask_to_save(
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.button(_Button.Save).clicked.connect(lambda: save())
     box.button(_Button.Discard).clicked.connect(lambda: discard())
-    box.open()
+    without_icons(box).open()
 
 
 def offer_exports(menu: QMenu, subject: QWidget) -> None:

@@ -99,7 +99,7 @@ def apply(choices: Choices) -> None:
     # Fusion takes outlines from the window's colour, which on dark paper leaves none to see.
     outlined = _palette()
     outlined.setColor(QPalette.ColorRole.Window, theme.colour(theme.OUTLINE))
-    for kind in ("QCheckBox", "QRadioButton", "QLineEdit"):
+    for kind in ("QCheckBox", "QRadioButton", "QLineEdit", "QPlainTextEdit"):
         QApplication.setPalette(outlined, kind)  # type: ignore[arg-type]  # the stub is wrong
     QApplication.setFont(theme.font())
 
@@ -120,7 +120,7 @@ def _palette() -> QPalette:
         theme.PAPER: (role.Base, role.HighlightedText, role.ToolTipBase),
         theme.BACKDROP: (role.AlternateBase,),
         theme.ACCENT: (role.Highlight, role.Accent, role.Link),
-        theme.MUTED: (role.PlaceholderText,),
+        theme.DATA.colour: (role.PlaceholderText,),
     }.items():
         for each in roles:
             palette.setColor(each, theme.colour(name))

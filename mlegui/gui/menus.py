@@ -100,7 +100,7 @@ def _view_menu(window: "Window", menu: QMenu) -> None:
         add(menu, title, partial(store.edit, staging.set_view, title), f"Ctrl+{index + 1}")
     menu.addSeparator()
     add(menu, "&Present", lambda: window.set_presenting(not window.presenting), "F5", "F11")
-    add(menu, "Back to all panels", window.step_back, "Esc")
+    add(menu, "Show all the panels", window.step_back, "Esc")
     add(
         menu,
         "&Sidebar",

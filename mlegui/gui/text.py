@@ -14,7 +14,8 @@ Widget = TypeVar("Widget", bound=QWidget)
 
 def tooltip(text: str) -> str:
     """Escaped, and wrapped as rich text, which also lets a long tip break into lines."""
-    return "<p>" + html.escape(text).replace("\n", "<br>") + "</p>" if text else ""
+    lines = html.escape(text).replace("\n", "<br>")
+    return f"<table cellpadding=4><tr><td>{lines}</td></tr></table>" if text else ""
 
 
 def described(widget: Widget, name: str = "", tip: str = "") -> Widget:

@@ -149,6 +149,10 @@ def test_a_half_typed_formula_gives_way_to_the_last_valid_one(user, author):
     user.qtbot.keyClicks(author.form.density, " + *")
     user.qtbot.waitUntil(lambda: editor.formula.svg == valid)
     assert "still on show" in editor.message.text()
+    with user.qtbot.waitActive(editor):
+        editor.activateWindow()
+    user.qtbot.keyClick(author.form.density, Qt.Key.Key_Escape)
+    assert editor.isHidden()
 
 
 def test_cells_are_kept_in_the_list_and_saved(user, author, tmp_path):

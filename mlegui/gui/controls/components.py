@@ -18,6 +18,7 @@ from mlegui.errors import Refusal
 from mlegui.families import CATALOGUE
 from mlegui.families.mixture_weights import MOST_COMPONENTS, weights_of
 from mlegui.gui import theme
+from mlegui.gui.controls.buttons import without_icons
 from mlegui.gui.controls.control import Choice
 from mlegui.gui.store import Store
 from mlegui.gui.text import described, label
@@ -73,7 +74,7 @@ class ComponentsDialog(QDialog):
         self.rows: list[ComponentRow] = []
         self.problem = label(colour=theme.WARNING, wrap=True)
         standard = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        self.buttons = without_icons(QDialogButtonBox(standard.Ok | standard.Cancel))
         self.add = self.buttons.addButton("Add a component", QDialogButtonBox.ButtonRole.ResetRole)
         layout = QVBoxLayout(self)
         layout.addWidget(label("These components are known. Only their weights are estimated."))

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from mlegui.errors import Refusal
 from mlegui.gui import theme
+from mlegui.gui.controls.buttons import without_icons
 from mlegui.gui.controls.formula_box import FormulaBox
 from mlegui.gui.store import Store
 from mlegui.gui.text import label
@@ -31,7 +32,7 @@ class OwnFormulaDialog(QDialog):
         self.box, self.problem = FormulaBox(title, example), label(colour=theme.WARNING, wrap=True)
         self.problem.setMinimumHeight(2 * theme.LINE + 8)
         self.problem.setAlignment(Qt.AlignmentFlag.AlignTop)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = without_icons(QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel))
         self.add = buttons.addButton("Add", QDialogButtonBox.ButtonRole.AcceptRole)
         layout = QVBoxLayout(self)
         for widget in (

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
 from mlegui.gui import theme
+from mlegui.gui.controls.buttons import without_icons
 from mlegui.gui.exporting.formats import largest_scale
 from mlegui.gui.text import described, label
 
@@ -23,7 +24,7 @@ class ResolutionDialog(QDialog):
         self.pixels.setRange(_NARROWEST, int(largest_scale(on_screen) * usual))
         self.outcome = label(colour=theme.MUTED)
         standard = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        buttons = without_icons(QDialogButtonBox(standard.Ok | standard.Cancel))
         form = QFormLayout(self)
         form.addRow("Width", self.pixels)
         form.addRow(self.outcome)

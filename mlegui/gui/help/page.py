@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
 
 from mlegui.gui import theme
+from mlegui.gui.controls.buttons import without_icons
 from mlegui.gui.text import described
 
 _STYLE = f"""
@@ -25,7 +26,7 @@ class Page(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.text = described(QTextBrowser(openLinks=False), title)
         self.text.document().setDocumentMargin(0.8 * theme.LINE)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons = without_icons(QDialogButtonBox(QDialogButtonBox.StandardButton.Close))
         buttons.rejected.connect(self.reject)
         self.column = QVBoxLayout(self)
         self.column.addWidget(self.text, 1)

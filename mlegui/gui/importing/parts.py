@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from mlegui.gui import theme
+from mlegui.gui.controls.buttons import without_icons
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -69,7 +70,7 @@ class Grid(QTableView):
 
 def dialog_buttons(dialog: QDialog, accept_text: str) -> tuple[QDialogButtonBox, QPushButton]:
     """A box with Cancel, and its accepting button."""
-    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, dialog)
+    box = without_icons(QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, dialog))
     box.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
     accept = box.addButton(accept_text, QDialogButtonBox.ButtonRole.AcceptRole)
     accept.setDefault(True)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from mlegui.errors import Refusal
@@ -107,6 +108,14 @@ class ModelEditor(QDialog):
         self._pause.stop()
         self._background.close()
         self.hide()
+
+    def event(self, event: QEvent) -> bool:
+        """A tool window shares its parent's shortcuts, one of which would take Esc."""
+        asked = event.type() == QEvent.Type.ShortcutOverride
+        if asked and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            event.accept()
+            return True
+        return super().event(event)
 
     def _come_forward(self) -> None:
         if not self.isVisible() and (window := self.parentWidget()):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLineEdit,
 
 from mlegui.errors import Refusal
 from mlegui.gui import theme
+from mlegui.gui.controls.buttons import without_icons
 from mlegui.gui.store import Store
 from mlegui.gui.text import described, label
 from mlegui.study import settings, staging, wording
@@ -31,7 +32,7 @@ class AxesDialog(QDialog):
                 grid.addWidget(label(word), row, 2 * column + 1)
                 grid.addWidget(self.boxes[-1], row, 2 * column + 2)
         standard = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        buttons = without_icons(QDialogButtonBox(standard.Ok | standard.Cancel))
         grid.addWidget(self.problem, 2, 0, 1, 5)
         grid.addWidget(buttons, 3, 0, 1, 5)
         buttons.accepted.connect(self._apply)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QVariantAnimation
 
 from mlegui.core.types import Array, Reason
 from mlegui.gui import theme
-from mlegui.gui.panels.densities import piled, population_marks
+from mlegui.gui.panels.densities import piled, population_marks, value_axis
 from mlegui.gui.panels.estimates import (
     ABOUT,
     HERE,
@@ -102,10 +102,11 @@ class PopulationPanel(Animated):
                 Bars(one.bars.edges, heights, theme.FAINT, theme.translucent(theme.MUTED, 0.2))
             )
         marks.append(Rule(theme.FAINT, y=0))
-        rest = -_STRIP * one.peak * piled(values, (one.span[1] - one.span[0]) / 250)
+        few = len(values) < 60
+        rest = -_STRIP * one.peak * piled(values, few * (one.span[1] - one.span[0]) / 250)
         start = np.minimum(np.interp(values, *one.density), one.peak)
         height = start + (rest - start) * self.fallen(len(values), 0, 0.5)
-        marks.append(Points(values, height, theme.CURVE, 3.2 if len(values) < 60 else 2.0))
+        marks.append(Points(values, height, theme.CURVE, 3.2 if few else 2.0))
         name = "the fitted model" if scene.own_data else "population"
         key = [
             Entry(name, ink, self.about, line=True),
@@ -120,7 +121,7 @@ class PopulationPanel(Animated):
             else int(((values < low) | (values > high)).sum())
         ):
             key.append(Entry(f"{wording.count(outside, 'value')} off the plot"))
-        x = Axis("x", unrevealing(scene, one.span), (0.03, 0.03), scene.family.discrete)
+        x = value_axis(scene, unrevealing(scene, one.span), scene.family.discrete)
         label = "probability" if scene.family.discrete else "density"
         y = Axis(label, (-_STRIP * one.peak, one.peak), (0, 0.1), least_tick=0)
         return Picture(x, y, marks, key, f"Population and {_number(scene)}")

@@ -60,6 +60,13 @@ def test_every_family_reopens_with_every_estimator(name):
         assert reopened(scene).model == scene.model
 
 
+def test_estimators_chosen_before_everything_became_known_reopen_as_they_were():
+    scene = edits.scene_for(CATALOGUE["bernoulli"])
+    scene = replace(scene, estimators=tuple(offer.formula for offer in scene.menu))
+    scene = edits.set_known(scene, 0, True)
+    assert document.scene_in(document.Reader(document.scene_text(scene))) == scene
+
+
 def test_a_reopened_scene_gives_the_same_numbers():
     scene = replace(edits.scene_for(CATALOGUE["gamma"]), seed=99, replicates=300)
     scene = edits.set_value(scene, 0, 1 / 3)

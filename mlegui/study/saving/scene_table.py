@@ -155,7 +155,9 @@ def _with_contest(scene: Scene, table: _Table) -> Scene:
         scene = edits.set_target(scene, table.target or scene.target)
     else:
         scene = edits.add_target(scene, table.target)
-    if table.estimators is not None:
+    if table.estimators is not None and not scene.model.dimension:  # they wait for a free one
+        scene = replace(scene, estimators=table.estimators)
+    elif table.estimators is not None:
         scene = replace(scene, estimators=())
         for formula in table.estimators:
             scene = edits.add_estimator(scene, formula)

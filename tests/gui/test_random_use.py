@@ -5,20 +5,28 @@ import os
 import random
 import re
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLabel
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLabel, QMessageBox
+from shiboken6 import isValid
 
 from mlegui.families import CATALOGUE
+from mlegui.families.typed import family_for
+from mlegui.families.typed.templates import TEMPLATES
 from mlegui.gui.controls.number_box import NumberBox
 from mlegui.gui.controls.player import Player
 from mlegui.gui.controls.slider import Slider
 from mlegui.gui.look import SCHEMES
 from mlegui.gui.panels.panel import Panel
 from mlegui.gui.panels.table import Table
-from mlegui.study import edits, staging
+from mlegui.gui.store import History
+from mlegui.gui.window import Window
+from mlegui.study import edits, own_models, staging
 from mlegui.study.examples import examples
+from mlegui.study.lessons.course import course
 from mlegui.study.saving import document
 from mlegui.study.views import VIEWS
 
@@ -26,11 +34,20 @@ ACTIONS, SEED = int(os.environ.get("MLEGUI_ACTIONS", 150)), int(os.environ.get("
 
 
 class Monkey:
-    def __init__(self, user):
-        self.user, self.window, self.store = user, user.window, user.window.store
+    def __init__(self, user, settings, folder):
+        self.user, self.settings, self.file = user, settings, folder / "scene.mlegui"
         self.random = random.Random(SEED)
         self.moves = [self.click] * 8 + [self.slide, self.drag, self.view, self.family] * 3
         self.moves += [self.choose, self.type, self.undo, self.stage, self.data, self.reopen]
+        self.moves += [self.know, self.size, self.now_and_then]
+
+    @property
+    def window(self):
+        return self.user.window
+
+    @property
+    def store(self):
+        return self.window.store
 
     def live(self, kind):
         found = self.window.workspace.findChildren(kind)
@@ -42,9 +59,16 @@ class Monkey:
 
     def sweep(self, widget, start, end):
         self.user.qtbot.mousePress(widget, self.user.LEFT, pos=start)
-        self.user.qtbot.mouseMove(widget, end)
-        QApplication.processEvents()
-        self.user.qtbot.mouseRelease(widget, self.user.LEFT, pos=end)
+        self.user.qtbot.mouseMove(widget, (start + end) / 2)
+        if self.random.random() < 0.1:  # as keys can, with the button still down
+            self.random.choice([self.view, self.family, self.stage, self.data, self.undo])()
+        for event in (partial(QTest.mouseMove, pos=end), partial(self.release, pos=end)):
+            self.next_frame()
+            event(widget if isValid(widget) and widget.isVisible() else self.window)
+        assert not self.store.dragging
+
+    def release(self, widget, pos):
+        QTest.mouseRelease(widget, self.user.LEFT, pos=pos)
 
     def click(self):
         for button in self.some(QAbstractButton):
@@ -96,6 +120,54 @@ class Monkey:
     def family(self):
         self.store.edit(edits.set_family, self.random.choice(list(CATALOGUE.values())))
 
+    def know(self):
+        for box in self.random.sample(self.window.sidebar.parameters.known, 1):
+            box.click()
+
+    def size(self):
+        self.store.set(own_data=False, n=self.random.choice([1, 1, 2, 10, 50, 300]))
+
+    def now_and_then(self):
+        self.random.choice([self.typed_model, self.save, self.restart, self.lesson])()
+
+    def typed_model(self):
+        self.store.edit(own_models.use, family_for(self.random.choice(TEMPLATES)))
+
+    def save(self):
+        text = document.scene_text(self.store.scene)
+        self.file.write_text(text, "utf-8")
+        self.window.keeper.adopt(edits.opening_scene(), None)
+        self.window.open_file(self.file)
+        self.user.qtbot.waitUntil(lambda: self.window.keeper.path == self.file, timeout=60_000)
+        assert document.scene_text(self.store.scene) == text
+
+    def restart(self):
+        """Close in the middle of a run, and come back to the same scene."""
+        self.store.set(replicates=10**6, n=min(self.store.scene.n, 1000))
+        QApplication.processEvents()
+        old, text = self.window, document.scene_text(self.store.scene)
+        assert old.close()
+        old.deleteLater()
+        self.user.window = Window(edits.opening_scene(), self.settings)
+        self.window.restore()
+        assert document.scene_text(self.store.scene) == text
+        self.window.resize(*self.random.choice([(1280, 720), (1600, 900), (800, 600)]))
+        self.window.show()
+        self.store.switch(History(replace(self.store.scene, replicates=100)))
+
+    def lesson(self):
+        teacher = self.window.teacher
+        teacher.play_named(self.random.choice(course()).name)
+        self.user.qtbot.waitUntil(lambda: teacher.reading is not None, timeout=60_000)
+        for _ in range(self.random.randrange(4)):
+            teacher.turn(1)
+            self.tidy_up()
+            self.random.choice([self.slide, self.drag])()
+        teacher.close()
+        for box in self.window.findChildren(QMessageBox):  # if the lesson's data were edited
+            box.button(QMessageBox.StandardButton.Discard).click()
+        assert not self.window.keeper.set_aside
+
     def undo(self):
         self.random.choice([self.store.undo, self.store.redo])()
 
@@ -122,8 +194,13 @@ class Monkey:
         assert document.scene_text(scene) == text
         self.store.edit(lambda _: scene)
 
-    def tidy_up(self):
+    def next_frame(self):
         QApplication.processEvents()
+        while self.window.presenter.outdated:
+            QApplication.processEvents()
+
+    def tidy_up(self):
+        self.next_frame()
         for dialog in self.window.findChildren(QDialog):
             dialog.reject()
         for player in self.window.findChildren(Player):
@@ -136,20 +213,41 @@ class Monkey:
         self.user.settle()
         panels, tables = self.live(Panel), self.live(Table)
         assert not any(each.stale for each in (*panels, *tables))
+        scene = self.store.scene
+        for each in self.window.presenter.followers:
+            assert each.scene is scene and each.requests == each.display.requests(scene)
         texts = [each.text() for each in self.live(QLabel)]
         texts += [cell for table in tables for row in table.texts() for cell in row]
         texts += [panel.accessibleDescription() for panel in panels]
         assert not [text for text in texts if re.search(r"\bnan\b|through a fault", text)]
         gc.collect(1)
 
+    def footprint(self):
+        """How many widgets and Python objects there are, on the opening scene."""
+        self.window.keeper.adopt(
+            replace(edits.opening_scene(), replicates=100, resamples=100), None
+        )
+        self.window.look.changed.emit()  # which rebuilds the widgets
+        self.user.settle()
+        self.tidy_up()
+        gc.collect()
+        return np.array([len(QApplication.allWidgets()), len(gc.get_objects())])
 
-def test_random_use_breaks_nothing(user, caplog):
+
+def test_random_use_breaks_nothing(user, settings, tmp_path, caplog):
     QApplication.clipboard().setText("4 8 15 16 23 42")
     user.edit(replace, replicates=100, resamples=100)
-    monkey = Monkey(user)
+    monkey = Monkey(user, settings, tmp_path)
+    footprints = []
     for count in range(1, ACTIONS + 1):
         monkey.random.choice(monkey.moves)()
         monkey.tidy_up()
         if count % 25 == 0:
             monkey.look_closely()
+        if count % 1000 == 0:
+            footprints.append(monkey.footprint())
+            print(count, footprints[-1], flush=True)
         assert not caplog.records, document.scene_text(user.scene)
+    # Caches fill up and modules are imported in the first half. After it, nothing may grow.
+    half = len(footprints) // 2
+    assert half < 5 or all(np.median(footprints[-3:], 0) < 1.05 * np.max(footprints[:half], 0))

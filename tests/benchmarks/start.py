@@ -1,13 +1,12 @@
-"""Time from launch to the window on screen, and to fully drawn, beside a bare pyqtgraph window.
-
-uv run python tests/benchmarks/start.py
-"""
+"""Time from launch to the window on screen, and to fully drawn, beside a bare pyqtgraph window."""
 
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+
+from rows import Row
 
 RUNS = 7
 
@@ -68,13 +67,9 @@ def launch(program):
     return [float(line) - began for line in run.stdout.split()]
 
 
-def main():
+def rows(models, sizes, seed):
     runs = [launch(BARE) + launch(OURS) for _ in range(RUNS)]
     bare, shown, drawn = map(statistics.median, zip(*runs, strict=True))
-    print(f"bare pyqtgraph window  {bare:.2f} s")
-    print(f"window on screen       {shown:.2f} s   {shown / bare:.2f}x")
-    print(f"fully drawn            {drawn:.2f} s   {drawn / bare:.2f}x")
-
-
-if __name__ == "__main__":
-    main()
+    for case, seconds, goal in (("on screen", shown, 2), ("fully drawn", drawn, 3)):
+        detail = f"{seconds:.2f} s against {bare:.2f} s"
+        yield Row(f"Start: {case}", "", seconds / bare, goal, at_most=True, detail=detail)

@@ -20,6 +20,7 @@ from mlegui.gui.overrides import guard_overrides
 if TYPE_CHECKING:  # the fault may be in importing it
     from mlegui.gui.window import Window
 
+_MENTION_MS = 5000
 _log = logging.getLogger("mlegui")
 
 
@@ -27,6 +28,7 @@ class Faults(QObject):
     """Takes uncaught exceptions, and those that `worker.explain` logs on any thread."""
 
     _found = Signal(str)
+    _recurred = Signal()
 
     def __init__(self, log: Path) -> None:
         super().__init__()
@@ -35,6 +37,7 @@ class Faults(QObject):
         self._seen: set[object] = set()
         self._dialog: QMessageBox | None = None
         self._found.connect(self._show, Qt.ConnectionType.QueuedConnection)  # never while painting
+        self._recurred.connect(self._mention, Qt.ConnectionType.QueuedConnection)
         if self._file:
             faulthandler.enable(self._file)  # a crash outside Python leaves a trace too
         _log.addHandler(_Relay(self))
@@ -44,9 +47,10 @@ class Faults(QObject):
     def record(self, error: BaseException) -> None:
         lines = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         if (fault := (type(error), *lines[-1:])) in self._seen:
-            return
-        self._seen.add(fault)
-        self._found.emit(self._write(error))
+            self._recurred.emit()
+        else:
+            self._seen.add(fault)
+            self._found.emit(self._write(error))
 
     def give_up(self, error: Exception) -> None:
         """For a fault that keeps the window from opening."""
@@ -83,6 +87,10 @@ class Faults(QObject):
         self._dialog = self._box(text, report)
         self._dialog.setModal(False)  # or it would swallow the end of a drag
         self._dialog.show()
+
+    def _mention(self) -> None:
+        if self.window:
+            self.window.status.showMessage("The same fault has happened again.", _MENTION_MS)
 
     def _box(self, text: str, report: str) -> QMessageBox:
         box = QMessageBox(QMessageBox.Icon.Warning, "mlegui", text, parent=self.window)

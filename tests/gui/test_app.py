@@ -89,7 +89,7 @@ def test_faults_are_logged_and_shown_once_and_the_work_is_kept(launch, log):
             paints.clear()
             while len(paints) < 10:
                 yield window.update()
-            assert not dialogs()
+            assert not dialogs() and "again" in window.status.currentMessage()
 
             yield from wait(lambda: window.presenter.settled)
             window.worker.want([ask(divmod, 1, 0)])

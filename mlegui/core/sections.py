@@ -60,7 +60,7 @@ def curve(
         values.append(ruler.domain.project(fit.theta[index] + np.arange(-_MOST_STEMS, _MOST_STEMS)))
     elif ruler.domain.unbounded and samples.n <= 100:  # corners and side peaks lie at the data
         values += [samples.values[0], np.linspace(samples.min[0], samples.max[0], 100)]
-    elif fit.model.irregularity(index):  # both sides of the cliff
+    if not ruler.domain.integer and fit.model.irregularity(index):  # both sides of the cliff
         values.append(np.nextafter(fit.theta[index], [-np.inf, np.inf]))
     grid = np.unique(np.r_[np.concatenate(values), fit.theta[index]])
     grid = grid[np.isfinite(grid)]

@@ -9,12 +9,14 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from mlegui.families import CATALOGUE
+from mlegui.families.typed import family_for
+from mlegui.families.typed.templates import TEMPLATES
 from mlegui.gui import theme
 from mlegui.gui.panels.columns import column_widths
 from mlegui.gui.panels.densities import piled
 from mlegui.gui.plotting.labels import AROUND, Labels
 from mlegui.gui.plotting.marks import Bars, Line, Points
-from mlegui.study import edits
+from mlegui.study import edits, own_models
 from mlegui.study.dataset import Dataset
 
 
@@ -116,3 +118,11 @@ def test_a_long_verdict_on_a_typed_estimator_wraps(user):
     assert verdict.height() >= verdict.heightForWidth(verdict.width()) > 1.5 * theme.LINE
     user.edit(replace, hide_truth=True)
     assert not verdict.text()
+
+
+def test_a_typed_models_cliff_is_drawn_upright(user):
+    user.edit(edits.set_replicates, 20)
+    user.edit(own_models.use, family_for(TEMPLATES[1]), None)
+    [curve] = marks(user.window.tabs.view.likelihood, Line)
+    peak = curve.y.argmax()
+    assert (curve.x[peak + 1], curve.y[peak + 1]) == (np.nextafter(curve.x[peak], np.inf), 0)

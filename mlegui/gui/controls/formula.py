@@ -24,7 +24,7 @@ _ADJUSTMENTS = {
     r"\\partial ": "𝜕",
     r"\\hat\{": r"\\overset{\\large ˆ}{",
     r"\^\*": "^{∗}",
-    " & ": r" & \\;",
+    " & ": r" & \\quad ",
 }
 
 

@@ -12,7 +12,7 @@ from mlegui.families.typed import Definition, definition_of
 from mlegui.gui import theme
 from mlegui.gui.controls.components import ComponentsDialog
 from mlegui.gui.controls.control import Control, heading, set_shown
-from mlegui.gui.controls.formula import Formula, typeset
+from mlegui.gui.controls.formula import Formula, for_screen, typeset
 from mlegui.gui.controls.model_picker import NEW, ModelPicker
 from mlegui.gui.store import Store
 from mlegui.gui.text import described, tooltip
@@ -26,7 +26,7 @@ def density_latex(family: Family) -> str:
     """With the support, where that moves with what is estimated: 1/θ alone would mislead."""
     moves = any(p.name in family.bounds.parameters and not p.known for p in family.parameters)
     support = family.bounds.latex({p.name: p.symbol for p in family.parameters})
-    return f"f(x) = {family.log_density.latex}" + rf",\quad {support}" * moves
+    return for_screen(f"f(x) = {family.log_density.latex}" + rf",\quad {support}" * moves)
 
 
 class ModelControl(Control):

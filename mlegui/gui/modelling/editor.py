@@ -15,7 +15,7 @@ from mlegui.families.typed.reading import read
 from mlegui.families.typed.templates import TEMPLATES
 from mlegui.gui import theme
 from mlegui.gui.controls.control import set_shown
-from mlegui.gui.controls.formula import Formula, typeset
+from mlegui.gui.controls.formula import Formula, for_screen, typeset
 from mlegui.gui.files import ask_where_to_save
 from mlegui.gui.importing.background import Background
 from mlegui.gui.importing.parts import Message
@@ -35,7 +35,7 @@ _LAPSE_MS = 600  # before a half-typed formula gives way to the last valid one
 
 def _preview(draft: Definition) -> bytes | Mistake:
     try:
-        return typeset(read(draft).latex)
+        return typeset(for_screen(read(draft).latex))
     except Mistake as mistake:
         return mistake
     except Refusal:  # it may be a model, although it cannot be typeset

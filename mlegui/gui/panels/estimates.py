@@ -14,7 +14,7 @@ from mlegui.gui.plotting.picture import Axis, Entry
 from mlegui.gui.theme import Ink
 from mlegui.study import menus, wording
 from mlegui.study.landscape import off_centre
-from mlegui.study.sampling import Distribution, Sampling
+from mlegui.study.sampling import Distribution
 from mlegui.study.scene import Scene
 
 ABOUT = (
@@ -24,15 +24,10 @@ ABOUT = (
 HERE = Ink(theme.TEXT, shape=theme.Shape.TRIANGLE)
 
 
-def name_side(found: Sampling) -> float:
-    """Names go on the right, unless the truth is well over to that side."""
-    return -np.inf if found.truth > 0.4 * found.span[0] + 0.6 * found.span[1] else np.inf
-
-
 def with_room(
     span: Range, histogram: Histogram, top: float, name: str, side: float, lines: int
 ) -> Range:
-    """Lengthened on that side until the name clears the tall bars, in a plot so many lines wide."""
+    """Lengthened towards ±∞ until the name clears the tall bars, in a plot so many lines wide."""
     tall = np.flatnonzero(histogram.density > 0.4 * top)
     if not len(tall):
         return span

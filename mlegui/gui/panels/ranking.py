@@ -13,6 +13,7 @@ from mlegui.study.requests import Request
 from mlegui.study.scene import Scene
 
 _BEHIND = " In brackets, how far behind the best: under 2 is close, and over 10 is far."
+_HOPELESS = 10_000  # so far behind that every digit would only widen the columns
 _HEADINGS = (
     Cell("Model", "Click a row to adopt its model."),
     Cell("AIC", "2k − 2ℓ, with k free parameters. Lower is better." + _BEHIND),
@@ -45,7 +46,8 @@ class Ranking(Table):
             for criterion, heading in zip(("aic", "bic"), _HEADINGS[1:], strict=False):
                 value = getattr(candidate, criterion)
                 behind = value - min(getattr(each, criterion) for each in ranking)
-                text = f"{_tenths(value)}  ({'+' + _tenths(behind) if behind else 'best'})"
+                written = _tenths if behind < _HOPELESS else wording.number
+                text = f"{written(value)}  ({'+' + written(behind) if behind else 'best'})"
                 row.append(Cell(text, f"{text}\n{heading.tip}"))
             rows.append([*row, Cell(_tenths(candidate.loglik), _HEADINGS[3].tip), _fit(candidate)])
         for model, why in found.unfitted:

@@ -12,7 +12,6 @@ from mlegui.gui.panels.estimates import (
     bars,
     estimates_axis,
     left_out,
-    name_side,
     row_top,
     tallest_bar,
     titled,
@@ -35,7 +34,7 @@ _NORMAL = (
     "Cramér–Rao bound as its variance."
 )
 _ROW_FILL = 0.9
-_NARROW = 22  # lines of text: the least width that this plot has
+_NARROW = 19  # lines of text: the least width that this plot has
 _Z = np.linspace(-3.6, 3.6, 45)
 
 
@@ -59,19 +58,19 @@ class SamplingPanel(Panel):
             normal_peak = 0.4 / sd
             tallest = 1.15 * normal_peak if 0.4 < tallest / normal_peak < 1.25 else tallest
         marks: list[Mark] = []
-        side, span = name_side(found), found.span
+        span = found.span
         for k, (entrant, distribution) in enumerate(
             zip(roster(scene), found.distributions, strict=True)
         ):
             base, ink = rows - 1 - k, entrant.ink
             name = entrant.label + left_out(distribution, found.done)
-            marks += [Rule(theme.FAINT, y=base), Label(side, base + 0.62, name, ink.colour, True)]
+            marks += [Rule(theme.FAINT, y=base), Label(np.inf, base + 0.62, name, ink.colour, True)]
             if isinstance(distribution, Reason):
-                marks.append(Label(-side, base + 0.25, wording.sentence(distribution)))
+                marks.append(Label(-np.inf, base + 0.25, wording.sentence(distribution)))
                 continue
             top = row_top(distribution.histogram, tallest)
             marks.append(bars(distribution.histogram, _ROW_FILL / top, ink, base))
-            span = with_room(span, distribution.histogram, top, entrant.label, side, _NARROW)
+            span = with_room(span, distribution.histogram, top, entrant.label, np.inf, _NARROW)
             if sd and top == tallest:
                 bell = np.minimum(_ROW_FILL / top * 0.39894 / sd * np.exp(-_Z * _Z / 2), 1.0)
                 marks.append(Line(found.truth + sd * _Z, base + bell, theme.THEORY))

@@ -74,9 +74,14 @@ def pace(limit: Limit) -> str:
     return f"1/{factor(limit.rate)}"
 
 
+def variance_text(variance: float) -> str:
+    """Two routes to 0.2275 must not round to different sides."""
+    return number(float(f"{variance:.8g}"), 3)
+
+
 def law(limit: Limit) -> str:
     if limit.variance is not None:
-        return f"N(0, {number(limit.variance, 3)})"
+        return f"N(0, {variance_text(limit.variance)})"
     return limit.shape or "not known"
 
 

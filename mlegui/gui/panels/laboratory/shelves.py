@@ -12,7 +12,6 @@ from mlegui.gui import theme
 from mlegui.gui.panels.estimates import (
     bars,
     estimates_axis,
-    name_side,
     row_top,
     tallest_bar,
     with_room,
@@ -45,7 +44,8 @@ class Shelves:
         shown = [d for d in found.distributions if isinstance(d, Distribution)]
         self._tallest = tallest_bar([d for d in shown if not self.on_lattice(d)])
         self._likeliest = max((d.law.masses.max() for d in shown if self.on_lattice(d)), default=1)
-        self.side = name_side(found)
+        # The name goes to the side that is farther from the truth.
+        self.side = -np.inf if found.truth > 0.4 * found.span[0] + 0.6 * found.span[1] else np.inf
 
     def across(self, scene: Scene) -> Axis:
         span = self.found.span

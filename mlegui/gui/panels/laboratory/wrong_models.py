@@ -101,7 +101,7 @@ class DriftPanel(SweepPanel):
     def draw(self, scene: Scene, ahead: Outlook, found: Sweep[Spread]) -> Picture:
         self.course, entrants = found.course, roster(scene)
         x, key, seen = self.across(list(found.points)), [], []
-        marks: list[Mark] = []
+        marks, medians = list[Mark](), list[Mark]()
         if ahead.intended is not None:
             marks.append(Rule(truth_ink(scene), y=ahead.intended))
             text = f"{'fit' if scene.own_data else 'truth'} {wording.number(ahead.intended)}"
@@ -117,7 +117,7 @@ class DriftPanel(SweepPanel):
             if there.any():
                 fill = theme.translucent(ink.colour, 0.13)
                 marks.insert(0, Region(ring, np.array([0, len(ring)]), fill))
-            marks += [Line(x, median, ink), Points(x, median, ink, 2.6)]
+            medians[:0] = Line(x, median, ink), Points(x, median, ink, 2.6)  # the first on top
             seen += [low, median, high]
             if ahead.limits and isinstance(limit := ahead.limits[k], Figure):
                 marks.append(Rule(replace(theme.THEORY, colour=ink.colour), y=limit.value))
@@ -129,7 +129,9 @@ class DriftPanel(SweepPanel):
         heights = np.sort(np.ravel(seen))
         span = hull([bulk(heights[~np.isnan(heights)], 1.5)], *truth)
         y = Axis(f"estimates of {menus.target_label(scene.model, scene.target)}", span)
-        return Picture(self.lever_axis(scene), y, [*marks, *self.handle(scene, span[0])], key)
+        return Picture(
+            self.lever_axis(scene), y, [*marks, *medians, *self.handle(scene, span[0])], key
+        )
 
 
 class LimitTable(Table):

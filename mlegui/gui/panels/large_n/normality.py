@@ -13,10 +13,10 @@ from mlegui.gui.plotting.marks import Bars, Line, Mark, Points, Stems, Trail
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.roster import roster
 from mlegui.gui.store import Store
-from mlegui.study import wording
 from mlegui.study.large_n import options, verdicts
 from mlegui.study.large_n.paths import Course, Paths
 from mlegui.study.large_n.scaled import Scaled, scaled
+from mlegui.study.large_n.verdicts import variance_text
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 
@@ -72,7 +72,7 @@ class ScaledPanel(common.GrowingPanel):
         efficient = verdicts.efficient(found.normal, found.theorem)
         if not isinstance(found.theorem, Reason):
             curves.append(bell(found.theorem, common.LIMIT if efficient else theme.THEORY))
-            text = f"N(0, 1/I), 1/I = {wording.number(found.theorem, 3)}"
+            text = f"N(0, 1/I), 1/I = {variance_text(found.theorem)}"
             key.append(Entry(text, curves[-1].ink, _THEOREM, line=True))
         middles = (bars.edges[:-1] + bars.edges[1:]) / 2
         if found.normal and not efficient:

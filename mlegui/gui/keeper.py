@@ -29,6 +29,7 @@ class Keeper(QObject):
         self.path: Path | None = None
         self._saved: Scene | None = store.scene
         self.set_aside: Scene | None = None  # the user's own scene, while a lesson has the window
+        self.copies: dict[Path, Scene] = {}  # saved from lessons
         self.session = Session(Path(settings.fileName()).parent, self)
         self.session.failed.connect(self.said)
         store.changed.connect(self._follow)
@@ -82,6 +83,7 @@ class Keeper(QObject):
 
         def write(path: Path) -> None:
             if written(path, document.scene_text(scene), self.said.emit):
+                self.copies[path] = scene
                 self.remember(path)
                 then()
 

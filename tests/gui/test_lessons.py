@@ -108,6 +108,8 @@ def test_saving_in_a_lesson_writes_the_scene_on_show(user, tmp_path):
     user.save_as(tmp_path / "shown")
     assert "4.25" in (tmp_path / "shown.mlegui").read_text(encoding="utf-8")
     assert user.window.keeper.modified
+    user.menu("Lessons", "Close the lesson")  # with no question, as those data are saved
+    assert user.window.teacher.pane is None
 
 
 def test_a_lesson_is_written_tried_and_saved(user, qtbot, tmp_path):

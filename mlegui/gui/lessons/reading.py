@@ -30,9 +30,9 @@ class Reading:
         left, self.place = self.place, place
         self._histories[left] = self._store.switch(self._histories[place])
 
-    def typed_into(self, own: Scene) -> Scene | None:
+    def typed_into(self, *kept: Scene) -> Scene | None:
         """A step's scene with data or a model that the reader entered, and that is nowhere else."""
-        given = (own, *(step.scene for step in self.lesson.steps))
+        given = (*kept, *(step.scene for step in self.lesson.steps))
         others = (each.scene for k, each in enumerate(self._histories) if k != self.place)
         for scene in (self._store.scene, *others):
             entered = scene.data and scene.data.source.startswith((TYPED, PASTED))

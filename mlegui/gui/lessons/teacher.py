@@ -154,7 +154,10 @@ class Teacher(QObject):
         return bool(lost)
 
     def _typed(self) -> Scene | None:
-        return self.reading.typed_into(self._window.keeper.scene) if self.reading else None
+        keeper = self._window.keeper
+        return (
+            self.reading.typed_into(keeper.scene, *keeper.copies.values()) if self.reading else None
+        )
 
     def _write(self, desk: Desk) -> None:
         def begin() -> None:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from mlegui.core.targets import Target
 from mlegui.core.types import Reason
-from mlegui.errors import Refusal
 from mlegui.study import wording
 from mlegui.study.fitting import fitted
 from mlegui.study.landscape import guess
@@ -75,8 +74,6 @@ def _of_the_sample(
         return wording.likelihood(loglik) if kind == "likelihood" else _number(loglik)
     target = Target.read(problem.model.family, formula)
     if kind == "truth":
-        if problem.truth is None:
-            raise Refusal("own data have no truth")
-        return _number(float(target(problem.truth)))
+        return ABSENT if problem.truth is None else _number(float(target(problem.truth)))
     theta = fitted(problem).theta if kind == "fit" else guess(problem, axes, point).theta
     return _number(float(target(theta)))

@@ -103,13 +103,16 @@ def deb() -> None:
     run("dpkg-deb", "--root-owner-group", "-Zxz", "--build", root, DIST)
 
 
+def inno_setup() -> list[Path]:
+    homes = ("%PROGRAMFILES(X86)%", "%PROGRAMFILES%", "%LOCALAPPDATA%/Programs")
+    folders = (Path(os.path.expandvars(home)) for home in homes)
+    return [found for folder in folders for found in folder.glob("Inno Setup */ISCC.exe")]
+
+
 def installer() -> None:
-    homes = (os.environ["PROGRAMFILES(X86)"], Path(os.environ["LOCALAPPDATA"], "Programs"))
-    places = os.pathsep.join(str(Path(home, "Inno Setup 6")) for home in homes)
-    if not shutil.which("iscc", path=places):
+    if not inno_setup():
         run("winget", "install", "--exact", "--id", "JRSoftware.InnoSetup")
-    compiler = shutil.which("iscc", path=places)
-    run(compiler, "/Q", f"/DVersion={VERSION}", HERE / "windows" / "mlegui.iss")
+    run(inno_setup()[0], "/Q", f"/DVersion={VERSION}", HERE / "windows" / "mlegui.iss")
 
 
 def disk_image() -> None:

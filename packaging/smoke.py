@@ -9,6 +9,7 @@ import dis
 import faulthandler
 import importlib
 import importlib.util
+import logging
 import os
 import pkgutil
 import sys
@@ -119,6 +120,8 @@ class Tour:
             ):
                 print("smoke test:", step.__name__, flush=True)
                 step()
+        except Exception:  # a Refusal too, which the app would only show
+            logging.getLogger("mlegui").exception("A step failed")
         finally:
             self.window.close()
             QApplication.quit()
@@ -146,7 +149,7 @@ def main(folder: Path) -> None:
 
     app.open_window = open_and_tour
     status = cli.main([])
-    # Every error ends in the log: the worker's, the window's, and a failed assertion above.
+    # Every error ends in the log: the worker's, the window's, and the tour's own.
     if status or (folder / "mlegui" / "mlegui.log").stat().st_size:
         sys.exit("The smoke test failed.")
     print("The smoke test passed:", Path(mlegui.__file__).parent)

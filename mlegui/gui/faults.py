@@ -65,10 +65,13 @@ class Faults(QObject):
             self.record(error)
 
     def _write(self, error: BaseException) -> str:
+        from importlib.metadata import version  # slow to import
+
         system = f"{platform.platform()}, Python {platform.python_version()}, Qt {qVersion()}"
-        report = f"{time.strftime('%Y-%m-%d %H:%M:%S')}  {system}\n"
+        report = f"{time.strftime('%Y-%m-%d %H:%M:%S')}  mlegui {version('mlegui')}, {system}\n"
         report += "".join(traceback.format_exception(error))
-        print(report, file=sys.stderr)
+        with contextlib.suppress(OSError):  # the terminal may have gone
+            print(report, file=sys.stderr)
         if self._file:
             try:
                 print(report, file=self._file, flush=True)

@@ -159,7 +159,9 @@ class Worker(QObject):
         finally:
             with self._state:
                 self._hurrying, self._painting = self._hurrying - 1, self._painting - painting
-                self._state.notify_all()
+                held_up = (self._background or self._leisure) and not self._hurrying
+                if self._prompt or held_up:  # to wake a thread for nothing takes time too
+                    self._state.notify_all()
 
     def close(self) -> None:
         self.want(())

@@ -4,14 +4,16 @@ import threading
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import QPoint
 
 from mlegui.core.pacing import checkpoint
 from mlegui.core.types import Reason
 from mlegui.errors import Refusal
+from mlegui.families import CATALOGUE
 from mlegui.gui.panels import sampling as sampling_panel
 from mlegui.gui.worker import Worker
-from mlegui.study import edits
-from mlegui.study.requests import ask
+from mlegui.study import edits, wording
+from mlegui.study.requests import AT_LEISURE, ask
 
 LONG_RUN = {"n": 1000, "replicates": 10_000_000}
 
@@ -71,6 +73,22 @@ def test_a_stream_gives_way_to_new_requests_and_keeps_its_last_result(worker, qt
     assert not worker.idle
 
 
+def test_a_very_long_step_holds_up_no_other_stream(worker, qtbot):
+    def long():
+        yield "rough"
+        yield AT_LEISURE
+        while True:
+            checkpoint()
+
+    def short():
+        yield from range(1, 6)
+
+    worker.want([ask(long), ask(short)])
+    qtbot.waitUntil(lambda: worker.finished(ask(short)))
+    assert worker.answer(ask(short)).value == 5
+    assert worker.answer(ask(long)).value == "rough"
+
+
 def test_a_refusal_is_an_answer(worker, qtbot):
     def refuse():
         raise Refusal("Not with these data.")
@@ -122,6 +140,45 @@ def test_an_old_result_is_veiled_while_the_new_one_is_awaited(user, qtbot, monke
     user.settle()
     assert not view.sampling.stale
     assert view.sampling.picture.key[0].text == "truth 3"
+
+
+def test_a_slow_panel_follows_a_drag_at_its_own_pace_and_ends_up_to_date(user, qtbot, monkeypatch):
+    view, release, real = user.window.tabs.view, threading.Event(), sampling_panel.sampling
+    store, slider = user.window.store, user.window.sidebar.parameters.dials[0].slider
+    asked = []
+
+    def slow(problem, *rest):
+        yield None
+        asked.append(problem.truth[0])
+        release.wait(30)
+        yield from real(problem, *rest)
+
+    monkeypatch.setattr(sampling_panel, "sampling", slow)
+    qtbot.mousePress(slider, user.LEFT, pos=QPoint(20, 10))
+    qtbot.waitUntil(lambda: len(asked) == 1)
+    for x in (30, 40, 50):
+        qtbot.mouseMove(slider, QPoint(x, 10))
+        qtbot.waitUntil(lambda: not user.window.presenter.outdated)
+    qtbot.waitUntil(lambda: view.sampling.stale)  # once it has fallen far behind
+    assert not view.likelihood.stale
+    release.set()
+    user.settle()
+    assert store.dragging and asked == [asked[0], user.scene.values[0]] != asked[::-1]
+    assert not view.sampling.stale
+    assert view.sampling.picture.key[0].text == f"truth {wording.number(asked[1])}"
+    qtbot.mouseRelease(slider, user.LEFT)
+
+
+@pytest.mark.parametrize("held", ["slider", "plot"])
+def test_a_drag_ends_when_what_is_held_goes_out_of_sight(user, qtbot, held):
+    window = user.window
+    slider, plot = window.sidebar.parameters.dials[0].slider, window.tabs.view.log_likelihood
+    widget = slider if held == "slider" else plot.viewport()
+    qtbot.mousePress(widget, user.LEFT, pos=widget.rect().center())
+    assert window.store.dragging
+    user.edit(lambda scene: replace(edits.set_family(scene, CATALOGUE["gamma"]), view="Intervals"))
+    assert not window.store.dragging
+    qtbot.mouseRelease(window, user.LEFT)
 
 
 def test_an_unexpected_error_shows_in_its_panel_alone(user, monkeypatch, caplog):

@@ -41,7 +41,8 @@ class CutPicker(Row):
         super().__init__(store)
         self.parameter, self.kind = Choice("Parameter across"), Choice("Slice or profile")
         self.kind.setToolTip(tooltip(KINDS))
-        self.lay_out(*[self.kind] * profiles, label("along"), self.parameter)
+        self.lay_out(self.kind, label("along"), self.parameter)
+        self.kind.setVisible(profiles)
         self.parameter.activated.connect(
             lambda: store.edit(edits.set_axis, 0, self.parameter.value)
         )

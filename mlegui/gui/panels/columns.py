@@ -1,11 +1,13 @@
 """The widths of a table's columns: equal, so that they hold still, but for any that need more."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from mlegui.gui import theme
 
 _PADDING = 14.0  # pixels
+
+Need = tuple[int, int, float]  # a cell's first column, how many it spans, and its width
 
 
 @theme.cached
@@ -18,8 +20,7 @@ def width_of(text: str, bold: bool) -> float:
     return sum([_advance(character, bold) for character in text], _PADDING)
 
 
-def column_widths(cells: Sequence[tuple[int, int, float]], count: int, room: int) -> list[int]:
-    """Each cell is its first column, how many it spans, and the width that it needs."""
+def column_widths(cells: Collection[Need], count: int, room: int) -> list[int]:
     needs = [0.0] * count
     for column, span, width in cells:
         if span == 1 and width > needs[column]:

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableWidget, QT
 from mlegui.gui import theme
 from mlegui.gui.files import offer_exports
 from mlegui.gui.help import add_terms, place_of
-from mlegui.gui.panels.columns import column_widths, width_of
+from mlegui.gui.panels.columns import Need, column_widths, width_of
 from mlegui.gui.readout import Readout
 from mlegui.gui.text import tooltip
 
+_MEASURED_ROWS = 30  # a table of iterations can have a thousand
 _CHOOSING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)  # as good as a click
 
 
@@ -34,6 +35,7 @@ class Table(QTableWidget, Readout):
         self._cells: dict[tuple[int, int], Cell] = {}
         self._headings: Sequence[Cell] = ()
         self._widths: list[int] = []
+        self._needs: dict[tuple[int, int], Need] = {}  # by cell; the headings are row -1
         self.stale = False
         self.setAccessibleName(name)
         self.setFrameShape(QTableWidget.Shape.NoFrame)
@@ -117,15 +119,14 @@ class Table(QTableWidget, Readout):
             item.setToolTip(tooltip(heading.tip))
             self.setHorizontalHeaderItem(column, item)
         self._widths = []
+        self._needs = {(-1, k): (k, 1, width_of(c.text, False)) for k, c in enumerate(headings)}
         self.horizontalHeader().setVisible(headed := any(heading.text for heading in headings))
         if self._most_rows:
             body = min(rows, self._most_rows) * self.verticalHeader().defaultSectionSize()
             self.setFixedHeight(headed * self.horizontalHeader().sizeHint().height() + body + 4)
 
     def _fit_columns(self) -> None:
-        cells = (*enumerate(self._headings), *((k, c) for (_, k), c in self._cells.items()))
-        wants = [(k, cell.span, width_of(cell.text, cell.bold)) for k, cell in cells]
-        widths = column_widths(wants, len(self._headings), self.viewport().width())
+        widths = column_widths(self._needs.values(), len(self._headings), self.viewport().width())
         if widths != self._widths:
             self._widths = widths
             for column, width in enumerate(widths):
@@ -136,6 +137,8 @@ class Table(QTableWidget, Readout):
         if cell == old:
             return
         self._cells[row, column] = cell
+        if row < _MEASURED_ROWS:
+            self._needs[row, column] = column, cell.span, width_of(cell.text, cell.bold)
         if (item := self.item(row, column)) is None:
             self.setItem(row, column, item := QTableWidgetItem())
         item.setText(cell.text)

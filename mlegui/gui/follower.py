@@ -29,7 +29,7 @@ class Follower:
         self.requests: Sequence[Request] = ()
         self.answers: Sequence[Answer | None] = ()
         self.simulates = False
-        self._asked_at, self._answered, self._veiled = 0.0, True, False
+        self._asked_at, self.answered, self._veiled = 0.0, True, False
         # When the mouse left behind the scene on show, and the scene asked for.
         self._shown_until: float | None = None
         self._asked_until: float | None = None
@@ -43,7 +43,7 @@ class Follower:
         """Were a slow display to start afresh at each move, it would never show anything."""
         now, requests = time.monotonic(), _requests(self.display, scene)
         self._shown_until = (self._shown_until or now) if dragging else None
-        busy = not self._answered or (resting and self.simulates and now < self._asked_at + REST)
+        busy = not self.answered or (resting and self.simulates and now < self._asked_at + REST)
         if dragging and busy and requests != self.requests:
             self._asked_until = self._asked_until or now
         else:
@@ -53,14 +53,14 @@ class Follower:
     def present(self, answers: Sequence[Answer | None]) -> None:
         display, self.answers = self.display, answers
         readout = display if isinstance(display, Readout) else None
-        self._answered = readout.can_show(answers) if readout else True
+        self.answered = readout.can_show(answers) if readout else True
         if all(answers):
             self.simulates = any(a and isinstance(a.value, Progress) for a in answers)
-        if self._answered or not self._shown_until:
+        if self.answered or not self._shown_until:
             display.present(self.scene, answers)
             self._shown_until = self._asked_until
-        # Once veiled it stays so until it catches up, or it would flicker.
-        self._veiled = self.lag > (0 if self._veiled else _LONGEST_LAG)
+        # Once veiled it stays so until it has nearly caught up, or it would flicker.
+        self._veiled = self.lag > _LONGEST_LAG / (3 if self._veiled else 1)
         if readout and self._veiled:
             readout.mark_stale()
             readout.forget()

@@ -101,3 +101,7 @@ class Presenter(QObject):
                 }
         worker.want((r for each in self.followers for r in each.requests), dragging, aside)
         worker.wait_for_first_steps(_PATIENCE)
+        # Frames that follow with no pause would starve the background, so they lend it some time.
+        if late := [each for each in self.followers if each.lag > REST and not each.answered]:
+            share = min(max(each.lag for each in late) / 8, _FRAME)
+            worker.wait_for([r for each in late for r in each.requests], share)

@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from collections import OrderedDict, deque
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
@@ -69,7 +69,7 @@ class Worker(QObject):
         self._background: deque[_Job] = deque()
         self._leisure: deque[_Job] = deque()
         self._painting = self._hurrying = 0
-        self._closed = self._awaited = False
+        self._closed = self._awaited = self._lending = False
         lanes = {"prompt": self._prompt, "background": self._background, "leisure": self._leisure}
         self._threads = [
             threading.Thread(target=self._serve, args=(lane,), name=name, daemon=True)
@@ -124,6 +124,14 @@ class Worker(QObject):
             self._state.wait_for(lambda: not self._prompt, seconds)
             self._awaited = False
 
+    def wait_for(self, requests: Collection[Request], seconds: float) -> None:
+        """Let the background run until these have answers, though the window is in a hurry."""
+        with self._state:
+            self._awaited = self._lending = True
+            self._state.notify_all()
+            self._state.wait_for(lambda: all(map(self.answer, requests)), seconds)
+            self._awaited = self._lending = False
+
     @property
     def idle(self) -> bool:
         with self._state:
@@ -173,7 +181,8 @@ class Worker(QObject):
 
     def _may_run(self, job: _Job) -> bool:
         if job.in_background:
-            return job.cancelled or not (job.stopped or self._hurrying or self._prompt)
+            hurried = self._hurrying and not self._lending
+            return job.cancelled or not (job.stopped or hurried or self._prompt)
         return job.cancelled or not self._painting
 
     def _is_due(self, job: _Job) -> bool:
@@ -229,7 +238,8 @@ class Worker(QObject):
                 if len(self._finished) > _KEPT_ANSWERS:
                     self._finished.popitem(last=False)
             # To wake other threads any sooner would only slow this one.
-            if (lane is self._prompt and not lane) or (slow and lane is not self._leisure):
+            moved = slow and lane is not self._leisure
+            if (lane is self._prompt and not lane) or moved or self._lending:
                 self._state.notify_all()
             news = (value is not None or over) and not (job.cancelled or self._awaited)
         if news:

@@ -22,7 +22,7 @@ from mlegui.families.typed.rivals import MARGIN, has_rivals, rivals
 from mlegui.families.typed.shape import Shape
 from mlegui.families.typed.terrain import Terrain
 
-_POOLED = 256  # values that stand in for a large sample, or a whole batch, while scouting
+_AT_ONCE = 2**13  # values whose samples are explored together, which bounds the memory
 
 
 class _Outcome(NamedTuple):
@@ -74,7 +74,9 @@ class Fitter:
         if self._lone(x, model):
             return [np.nan] * len(known) if outcome.failure else outcome.peaks[:, 0]
         start = model.complete(outcome.start)
-        return _found(self._search(Likelihood(self.family, x), model, start))
+        return _found(
+            self._search(Likelihood(self.family, x), model, start, np.arange(start.shape[1]))
+        )
 
     def starts(self, x: Samples, *known: Values | None) -> list[Theta]:
         model = Model(self.family, known)
@@ -91,7 +93,7 @@ class Fitter:
             return []
         theta = model.complete(self._usual)
         rows = np.zeros(theta.shape[1], dtype=np.intp)
-        return [scouting.sweep(self._pooled(x), theta, self._choices(x, model), rows)]
+        return [scouting.sweep(self._pooled(x), theta, scouting.choices(x, model), rows)]
 
     def remark(self, x: Samples, *known: Values | None) -> str | None:
         model = Model(self.family, known)
@@ -137,25 +139,11 @@ class Fitter:
     def _lone(self, x: Samples, model: Model) -> bool:
         return x.count == 1 and not _holds_arrays(model)
 
-    def _choices(self, x: Samples, model: Model) -> dict[int, Array]:
-        return {i: scouting.likely(self.family.parameters[i].domain, x) for i in model.free}
-
     def _pooled(self, x: Samples) -> Likelihood:
         if x.count > 1:
             ends = (x.values.min(), x.values.max()) if self.family.bounds.parameters else ()
-            x = Samples(np.append(x.values[: max(1, 16 * _POOLED // x.n)], ends))
-        return Likelihood(self.family, Samples(scouting.ranked(x, _POOLED)[:, 0]))
-
-    def _scout(self, x: Samples, model: Model) -> Array:
-        """Starts for a lone sample: more where there is more room to get lost."""
-        likelihood = self._pooled(x)
-        choices, usual = self._choices(likelihood.samples, model), model.complete(self._usual)
-        many = len(model.free) > 2 and not self.terrain.rough(model)
-        spread = scouting.scattered(likelihood, usual, choices, 16 if many else 2)
-        theta = np.c_[usual, spread[:, :6]]
-        theta = scouting.sweep(likelihood, theta, choices, np.zeros(theta.shape[1], np.intp))
-        theta = np.unique(np.c_[theta, spread] if many else theta, axis=1)
-        return theta[:, np.argsort(-likelihood(theta), kind="stable")]
+            x = Samples(np.append(x.values[: max(1, 16 * scouting.POOLED // x.n)], ends))
+        return Likelihood(self.family, Samples(scouting.ranked(x, scouting.POOLED)[:, 0]))
 
     def _outcome(self, x: Samples, model: Model) -> _Outcome:
         outcomes = self._outcomes.setdefault(_shared(x.values.tobytes()) if x.n <= 5000 else x, {})
@@ -164,31 +152,46 @@ class Fitter:
         return outcomes[model]
 
     def _search_lone(self, x: Samples, model: Model) -> _Outcome:
-        likelihood, starts = Likelihood(self.family, x), self._scout(x, model)
-        if self.terrain.rough(model):
-            theta, value = self._search(likelihood, model, starts[:, :1])
-        else:
-            theta, value = self._search(likelihood.sketch, model, starts, polish=False)
-            best = np.array([value.argmax()])
-            others = rivals(
-                self.terrain, likelihood.sketch, model, Peaks(theta[:, best], value[best]), 0 * best
-            )
-            theta, value = np.c_[theta, others.theta[..., 0]], np.r_[value, others.value[:, 0]]
-        rows = np.zeros(len(value), np.intp)
-        drift = self._drift(likelihood, model, theta, rows)
-        kept = np.flatnonzero((value > -np.inf) & ~self._endless(drift, len(rows)))
-        if len(kept) > 1 and len(model.free) > 2:
-            plain = ~self._spiked(likelihood.samples, theta[:, kept])
-            kept = kept[plain] if plain.any() else kept
-        if len(kept):
-            theta = model.relabelled(theta)
-            kept = kept[np.argsort(-np.round(value[kept], 8), kind="stable")]
-            kept = kept[value[kept] >= value[kept[0]] - MARGIN]
-            _, first = np.unique(theta[:, kept].astype(np.float32), axis=1, return_index=True)
-            peaks = theta[:, kept[np.sort(first)[:4]]]
+        likelihood = Likelihood(self.family, x)
+        start, ends, (theta, value) = self._explore(likelihood, model)
+        if value[0, 0] > -np.inf:
+            theta = theta[:, value[:, 0] >= value[0, 0] - MARGIN, 0]
+            _, first = np.unique(theta.astype(np.float32), axis=1, return_index=True)
+            peaks = theta[:, np.sort(first)[:4]]
             return _Outcome(peaks, model.inside(peaks[:, :1])[:, 0], None)
-        why = self._why_none(likelihood, theta, starts[:, 0], drift)
-        return _Outcome(theta[:, :0], starts[:, 0], why)
+        drift = self._drift(likelihood, model, ends, np.zeros(ends.shape[1], np.intp))
+        return _Outcome(
+            ends[:, :0], start[:, 0], self._why_none(likelihood, ends, start[:, 0], drift)
+        )
+
+    def _explore(self, likelihood: Likelihood, model: Model) -> tuple[Array, Array, Peaks]:
+        """Each sample searched from starts of its own, more where there is more room to get lost.
+
+        Gives its best start, the ends of all searches, and its peaks by rank, the best first.
+        """
+        x, rough = likelihood.samples, self.terrain.rough(model)
+        starts = scouting.scout(x, model, many=len(model.free) > 2 and not rough)
+        theta = starts[:, : 1 if rough else None].copy()
+        value, each = np.full(theta.shape[1:], -np.inf), np.arange(x.count)
+        stage, (k, j) = likelihood if rough else likelihood.sketch, np.nonzero(~np.isnan(theta[0]))
+        theta[:, k, j], value[k, j] = self._search(stage, model, theta[:, k, j], j, polish=False)
+        if not rough:
+            others = rivals(self.terrain, stage, model, scouting.highest(Peaks(theta, value)), each)
+            theta, value = np.hstack([theta, others.theta]), np.vstack([value, others.value])
+        ends = theta[:, ~np.isnan(theta[0])]
+        k, j = np.nonzero(value > -np.inf)
+        endless = self._endless(self._drift(likelihood, model, theta[:, k, j], j), len(j))
+        value[k[endless], j[endless]] = -np.inf
+        if len(model.free) > 2:
+            plain = value > -np.inf
+            plain[k, j] &= ~self._spiked(x, theta[:, k, j], j)
+            value[~plain & plain.any(axis=0)] = -np.inf
+        order = np.argsort(-np.round(value, 8), axis=0, kind="stable")
+        return (
+            starts[:, 0],
+            ends,
+            Peaks(model.relabelled(theta[:, order, each]), value[order, each]),
+        )
 
     def _why_none(
         self, likelihood: Likelihood, theta: Array, start: Array, drift: dict[int, Array]
@@ -211,9 +214,9 @@ class Fitter:
             return f"{self._heading(*max(ways, key=lambda way: abs(way[1])))}, with no peak"
         return "ℓ has no peak inside the parameters' ranges. It keeps rising, or is level"
 
-    def _spiked(self, x: Samples, theta: Array) -> Mask:
+    def _spiked(self, x: Samples, theta: Array, rows: Indices) -> Mask:
         """A mixture's ℓ has tall, spurious peaks where a component sits on two or three values."""
-        logs = self.shape.log(scouting.ranked(x, 2000), theta)
+        logs = self.shape.log(scouting.ranked(x, 2000)[:, rows], theta)
         return (logs > logs.max(axis=0) - 1.5).sum(axis=0) < 5
 
     def _batch(self, x: Samples, model: Model) -> Array:
@@ -226,14 +229,25 @@ class Fitter:
         return fits[model]
 
     def _solve_batch(self, x: Samples, model: Model) -> Array:
+        if (
+            len(model.free) > 2
+            and self.terrain.peaky & set(model.free)
+            and not _holds_arrays(model)
+        ):
+            # Here the start decides the peak, so each sample is searched just as it is alone.
+            width, found = max(1, _AT_ONCE // max(x.n, 32)), []
+            for row in range(0, x.count, width):
+                part = Likelihood(self.family, Samples(x.values[row : row + width]))
+                found.append(_found(self._explore(part, model)[2])[:, 0])
+            return np.hstack(found)
         likelihood, start = Likelihood(self.family, x), self._common_start(x, model)
         rows = np.arange(x.count)
         plain = len(model.free) <= 2 and not (self.terrain.rough(model) or self.probes.limited)
         nearer = x.drawn_at and plain and likelihood.cost >= 20 and not _holds_arrays(model)
         first = scouting.scored(likelihood, model, start) if nearer else start
-        peaks = self._search(likelihood, model, first)
+        peaks = self._search(likelihood, model, first, rows)
         if len(lost := np.flatnonzero(peaks.value == -np.inf)) and not self.terrain.rough(model):
-            choices = self._choices(Samples(x.values[lost]), model)
+            choices = scouting.choices(Samples(x.values[lost]), model)
             again = scouting.sweep(likelihood, start[:, lost], choices, lost)
             peaks.theta[:, lost], peaks.value[lost] = climb(likelihood, model, again, lost)
         moved = np.zeros(x.count, dtype=bool)
@@ -254,18 +268,18 @@ class Fitter:
     def _centre(self, pooled: Likelihood, model: Model) -> Array:
         if len(model.free) > 2 and not self.terrain.rough(model):
             return self._outcome(pooled.samples, model).start
-        choices, row = self._choices(pooled.samples, model), np.zeros(1, np.intp)
+        choices, row = scouting.choices(pooled.samples, model), np.zeros(1, np.intp)
         theta = scouting.sweep(pooled, model.complete(self._usual), choices, row)
         peak = climb(pooled, self.terrain.smooth(model), theta, row)
         if peak.value[0] == -np.inf:
-            return self._scout(pooled.samples, model)[:, 0]
+            return scouting.scout(pooled.samples, model, many=False)[:, 0, 0]
         near = self._drift(pooled, model, peak.theta, row).values()
         return (theta if any(step[0] for step in near) else model.inside(peak.theta))[:, 0]
 
     def _search(
-        self, likelihood: Likelihood, model: Model, start: Array, polish: bool = True
+        self, likelihood: Likelihood, model: Model, start: Array, rows: Indices, polish: bool = True
     ) -> Peaks:
-        rows, rough = np.arange(start.shape[1]), self.terrain.rough(model)
+        rough = self.terrain.rough(model)
         work = MAX_WORK * (1 + len(rows) / 100)
         ridges = Ridges(self.terrain, likelihood, self.terrain.smooth(model), work)
         peaks = ridges.best(start.copy(), rows, rough)
@@ -277,9 +291,12 @@ class Fitter:
         lost = np.flatnonzero(peaks.value == -np.inf)
         if self.probes.limited and ridges.smooth.free and len(model.free) <= 2 and len(lost):
             ridges.smooth = model.holding(dict.fromkeys(model.free, np.nan))
-            peaks.theta[:, lost], peaks.value[lost] = ridges.best(start[:, lost], lost, model.free)
+            peaks.theta[:, lost], peaks.value[lost] = ridges.best(
+                start[:, lost], rows[lost], model.free
+            )
         if not self.family.discrete:  # a density as narrow as rounding has no real peak
-            reach = np.abs(likelihood.samples.values).max(axis=1)
+            x = likelihood.samples
+            reach = np.maximum(-x.min, x.max)[rows if x.count > 1 else 0]
             grain = np.spacing(reach + (reach == 0))
             peaks.value[peaks.value / likelihood.n > -np.log(30 * grain)] = -np.inf
         return peaks

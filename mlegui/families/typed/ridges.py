@@ -134,20 +134,29 @@ class _Line:
         trees = [isolate(s, Number(0), self._name) for s in shape.switches]
         found = [np.empty((0, len(every)))]
         for tree in filter(None, trees if self._name in shape.kinks else ()):
-            count = _EVERY_RANK if self._index in self._ridges.terrain.peaky else 4
-            low, gap = np.zeros(len(every), dtype=np.intp), self._samples.n - 1
-            while True:
-                stride = max(-(-gap // count), 1)
-                ranks = low + np.arange(0, gap + stride, stride)[:, None]
-                best = self._at(self._on_ranks(tree, ranks), every).value.argmax(axis=0) % len(
-                    ranks
-                )
-                middle = np.clip(ranks[best, every], 0, self._samples.n - 1)
-                if stride == 1:
-                    break
-                low, gap = middle - stride + 1, 2 * stride - 2
+            middle = self._best_rank(tree)
             found.append(self._on_ranks(tree, middle + np.arange(-1, 2)[:, None]))
         return np.concatenate(found)
+
+    def _best_rank(self, corner: Tree) -> Indices:
+        """Closing in from the median. With one peak, two new ranks a round halve the reach."""
+        n, every = self._samples.n, np.arange(len(self._rows))
+        count = _EVERY_RANK // 2 if self._index in self._ridges.terrain.peaky else 2
+
+        def heights(ranks: Indices) -> Array:
+            found = self._at(self._on_ranks(corner, ranks), every).value
+            return found.reshape(-1, *ranks.shape).max(axis=0)
+
+        middle, reach = np.full((1, len(every)), n // 2), n // 2 + 1
+        top = heights(middle)
+        while reach > 1:
+            stride = -(-reach // count)
+            offsets = np.arange(stride, reach, stride)[:, None]
+            ranks = np.clip(middle + np.concatenate([-offsets, offsets]), 0, n - 1)
+            ranks, levels = np.concatenate([middle, ranks]), np.concatenate([top, heights(ranks)])
+            best = levels.argmax(axis=0)[None]
+            middle, top, reach = ranks[best, every], levels[best, every], stride
+        return middle[0]
 
     def _on_ranks(self, corner: Tree, ranks: Indices) -> Array:
         x = self._samples.sorted[self._rows, np.clip(ranks, 0, self._samples.n - 1)]

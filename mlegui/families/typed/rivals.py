@@ -9,10 +9,9 @@ from mlegui.core.samples import Samples
 from mlegui.core.types import Indices
 from mlegui.families.typed import scouting
 from mlegui.families.typed.terrain import Terrain
-from mlegui.formula.syntax import names_in
 
 MARGIN = 4.0  # how far below the best peak a point can be, and still be climbed from
-_TRIAL = 100  # samples
+_TRIAL = 5000  # values
 _LARGE = 30  # values in a sample
 _SHARES = (0.1, 0.25, 0.5, 0.75, 0.9)
 
@@ -21,31 +20,31 @@ def has_rivals(terrain: Terrain, likelihood: Likelihood, model: Model, peaks: Pe
     """Large samples seldom have a second peak that is even close: the first few show if so."""
     if not terrain.peaky & set(model.free):
         return False
-    if likelihood.n < _LARGE or min(likelihood.samples.count, len(peaks.value)) < 2 * _TRIAL:
+    few = min(max(_TRIAL // likelihood.n, 2), len(peaks.value))
+    if likelihood.n < _LARGE or likelihood.samples.count == 1:
         return True
-    first = Likelihood(terrain.family, Samples(likelihood.samples.values[:_TRIAL]))
-    some = Peaks(peaks.theta[:, :_TRIAL], peaks.value[:_TRIAL])
-    return bool(rivals(terrain, first, model, some, np.arange(_TRIAL)).value.size)
+    first = Likelihood(terrain.family, Samples(likelihood.samples.values[:few]))
+    some = Peaks(peaks.theta[:, :few], peaks.value[:few])
+    return bool(rivals(terrain, first, model, some, np.arange(few), ranks=14).value.size)
 
 
 def rivals(
-    terrain: Terrain, likelihood: Likelihood, model: Model, peaks: Peaks, rows: Indices
+    terrain: Terrain,
+    likelihood: Likelihood,
+    model: Model,
+    peaks: Peaks,
+    rows: Indices,
+    ranks: int = 200,
 ) -> Peaks:
     """Other peaks, from a scan along each parameter: (parameter, rival, column)."""
     samples, each = likelihood.samples, np.arange(len(rows))
-    located = frozenset().union(*map(names_in, terrain.shape.roots))
     found = [Peaks(np.empty((len(peaks.theta), 0, len(rows))), np.empty((0, len(rows))))]
     for i in sorted(terrain.peaky & set(model.free)):
-        parameter, lone = terrain.family.parameters[i], len(rows) == 1
-        if parameter.name in located and parameter.domain.unbounded and not lone:
-            values = scouting.ranked(samples, 14 if samples.n >= _LARGE else _LARGE)
-            if samples.n <= 10:  # a peak can lie between two values, far from both
-                between = (values[:-1] + share * np.diff(values, axis=0) for share in _SHARES)
-                values = np.concatenate([values, *between])
-        elif lone or len(model.free) <= 2:
-            values = scouting.likely(parameter.domain, samples, 200 if lone else 5)
-        else:
-            continue
+        values = scouting.likely(terrain.family.parameters[i].domain, samples, ranks)
+        if samples.n <= 10:  # a peak can lie between two values, far from both
+            ordered = samples.sorted.T
+            between = (ordered[:-1] + share * np.diff(ordered, axis=0) for share in _SHARES)
+            values = np.concatenate([values, *between])
         values = np.broadcast_to(values, (len(values), len(rows)))
         values = np.sort(np.concatenate([values, peaks.theta[i][None]]), axis=0)
         tried = scouting.trials(peaks.theta, i, values[~np.isnan(values).all(axis=1)])

@@ -10,6 +10,7 @@ from mlegui.core.model import Model
 from mlegui.core.samples import Samples
 from mlegui.core.types import Array, Indices, Reason, Values
 
+POOLED = 256  # values that stand in for a large sample, or a whole batch
 _PLAIN = np.array([-6.0, -4, -2.5, -1.5, -0.7, 0, 0.7, 1.5, 2.5, 4, 6])[:, None]
 
 
@@ -62,10 +63,10 @@ def highest(peaks: Peaks) -> Peaks:
     return Peaks(peaks.theta[:, best, each], peaks.value[best, each])
 
 
-def sweep(likelihood: Likelihood, theta: Array, choices: dict[int, Array], rows: Indices) -> Array:
+def sweep(likelihood: Likelihood, theta: Array, options: dict[int, Array], rows: Indices) -> Array:
     """Move each parameter in turn to the best of its choices, twice over."""
-    for _ in range(min(len(choices), 2)):
-        for i, values in choices.items():
+    for _ in range(min(len(options), 2)):
+        for i, values in options.items():
             wide = np.broadcast_to(values, (len(values), theta.shape[1]))
             tried = trials(theta, i, np.concatenate([theta[i][None], wide]))
             theta = highest(Peaks(tried, heights(likelihood, tried, rows))).theta
@@ -85,13 +86,38 @@ def scored(likelihood: Likelihood, model: Model, start: Array) -> Array:
     return np.where(np.isfinite(moved).all(axis=0), moved, start)
 
 
-def scattered(likelihood: Likelihood, usual: Array, choices: dict[int, Array], count: int) -> Array:
-    """For a lone sample: the most likely of many combinations of the choices."""
-    generator = np.random.default_rng(0)
-    theta = np.repeat(usual, 40 * len(choices) ** 2, axis=1)
-    for i, values in choices.items():
-        theta[i] = generator.choice(np.r_[values[~np.isnan(values)], usual[i]], theta.shape[1])
-    return theta[:, np.argsort(-likelihood(theta), kind="stable")[:count]]
+def scattered(likelihood: Likelihood, usual: Array, options: dict[int, Array], count: int) -> Array:
+    """The most likely of many combinations of the choices: (parameter, combination, sample)."""
+    rows = np.arange(likelihood.samples.count)
+    picks = np.random.default_rng(0).random((len(options), 40 * len(options) ** 2, 1))
+    tried = usual[..., None] + np.zeros((picks.shape[1], len(rows)))
+    for pick, (i, values) in zip(picks, options.items(), strict=True):
+        values = np.sort(np.concatenate([values, tried[i, :1]]), axis=0)
+        tried[i] = values[(pick * (~np.isnan(values)).sum(axis=0)).astype(np.intp), rows]
+    return tried[
+        :, np.argsort(-heights(likelihood, tried, rows), axis=0, kind="stable")[:count], rows
+    ]
+
+
+def scout(x: Samples, model: Model, many: bool) -> Array:
+    """Starts, the most likely first: (parameter, start, sample). Repeats are nan."""
+    family, rows = model.family, np.arange(x.count)
+    likelihood = Likelihood(family, Samples(ranked(x, POOLED).T.copy()))
+    options = choices(likelihood.samples, model)
+    usual = model.complete([parameter.default for parameter in family.parameters])
+    spread = scattered(likelihood, usual, options, 16 if many else 2)
+    theta = np.concatenate([usual[..., None] + 0 * rows, spread[:, :2]], axis=1)
+    each = np.tile(rows, theta.shape[1])
+    options = {i: values[:, each] for i, values in options.items()}
+    theta = sweep(likelihood, theta.reshape(len(theta), -1), options, each)
+    theta = np.concatenate([theta.reshape(len(theta), -1, x.count), spread[:, : 16 * many]], axis=1)
+    theta = theta[:, np.argsort(-heights(likelihood, theta, rows), axis=0, kind="stable"), rows]
+    theta[:, 1:][:, (theta[:, 1:] == theta[:, :-1]).all(axis=0)] = np.nan
+    return theta
+
+
+def choices(x: Samples, model: Model) -> dict[int, Array]:
+    return {i: likely(model.family.parameters[i].domain, x) for i in model.free}
 
 
 def local_tops(values: Array, slack: Values = 0.0) -> Values:

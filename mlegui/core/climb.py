@@ -51,8 +51,12 @@ def climb(objective: Objective, model: Model, start: Array, rows: Indices) -> Pe
     settled = ~np.isfinite(value)
     for i in model.free:
         for edge in model.family.parameters[i].domain.edges:
-            on_edge = model.moved(theta, {i: edge})
-            better = ~settled & (objective(on_edge, rows) >= value - 1e-9 - 1e-14 * np.abs(value))
+            better = ~settled
+            if model.family.simplex:  # ℓ is concave in weights, so a peak inside is the highest
+                better &= ~found | (np.abs(theta[i] - edge) < 0.01)
+            if better.any():
+                on_edge, level = model.moved(theta, {i: edge}), value - 1e-9 - 1e-14 * np.abs(value)
+                better[better] = objective(on_edge[:, better], rows[better]) >= level[better]
             if better.any():
                 peaks = climb(objective, model.holding({i: edge}), on_edge[:, better], rows[better])
                 # On an edge other parameters can cease to matter, leaving no peak to find.

@@ -8,8 +8,9 @@ import numpy as np
 from mlegui.core.density import Density, Keys, Summary
 from mlegui.core.family import Family
 from mlegui.core.likelihood import Local
+from mlegui.core.pacing import checkpoint
 from mlegui.core.roots import bisect, invert
-from mlegui.core.samples import average
+from mlegui.core.samples import CHUNK, average
 from mlegui.core.types import Array, Theta, Values
 
 
@@ -109,8 +110,15 @@ class PairMixture:
         return (x,)
 
     def average(self, summary: Summary, weights: Array | None, theta: Array, keys: Keys) -> Array:
-        local = self._averaged(summary[0], weights, theta, len(keys[-1]))
-        return np.array([local[len(key)][key] for key in keys])
+        [x], means = summary, np.zeros((len(keys), theta.shape[1]))
+        for first in range(0, x.shape[1], CHUNK):  # a large sample would need some 20 copies
+            part = x[:, first : first + CHUNK]
+            shares = None if weights is None else weights[first : first + CHUNK]
+            local = self._averaged(part, shares, theta, len(keys[-1]))
+            share = part.shape[1] / x.shape[1] if weights is None else 1
+            means += share * np.array([local[len(key)][key] for key in keys])
+            checkpoint()
+        return means
 
     def pointwise(self, x: Array, theta: Theta, keys: Keys) -> list[Values]:
         return _one_by_one(self, x, theta, keys)

@@ -37,8 +37,9 @@ def invert(
         miss = np.abs(z - wanted)
         step = x - (z - wanted) * np.exp(-z * z / 2) / (np.sqrt(2 * np.pi) * pdf(x))
         inside, middle = (low <= step) & (step <= high), low + (high - low) / 2
-        close = inside & ((miss < 1e-9) | (np.abs(level - p) < 3e-16 * p))
-        x = np.where(done, x, np.where(close | inside & (miss < last / 2), step, middle))
+        close = (miss < 1e-9) | (np.abs(level - p) < 3e-16 * p)
+        ahead = np.where(inside & (close | (miss < 0.9 * last)), step, np.where(close, x, middle))
+        x = np.where(done, x, ahead)
         done, last = done | close | ~((low < middle) & (middle < high)), miss
         if done.all():
             break

@@ -56,9 +56,11 @@ def information(weight: float, mean1: float, sd1: float, mean2: float, sd2: floa
 
 
 def refit(x: Array, shares: Array, known: Theta) -> Theta:
-    """Each component fitted to its share of each value, about its own mean to keep the digits."""
+    """Each component fitted to its share of each value: EM's M step."""
     totals = average(shares, None)
     centres = average(shares * x, None) / totals
+    # Exact, or a collapse onto one value would stall at a spread of one rounding error.
+    centres += average(shares * (x - column(centres)), None) / totals
     spreads = average(shares * np.square(x - column(centres)), None) / totals
     return maximised(totals[0], centres, spreads, known)
 
@@ -68,7 +70,7 @@ def starts(x: Samples, *known: Values | None) -> list[Theta]:
 
 
 def more_starts(x: Samples, *known: Values | None) -> list[Theta]:
-    return Draft(Model(FAMILY, known), x).windows()
+    return Draft(Model(FAMILY, known), x).rare_peaks()
 
 
 def collapsed(n: int, width: Array, free: frozenset[str], *theta: Array) -> Values:

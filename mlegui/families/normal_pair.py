@@ -20,8 +20,9 @@ def averaged(
     Below, the first axis of most arrays is the component.
     """
     weights, sds = np.array([theta[0], 1 - theta[0]]), theta[_SDS]
-    z = (x - theta[_MEANS, :, None]).astype(kind, copy=False)
-    z *= (1 / sds).astype(kind)[..., None]
+    z = x - theta[_MEANS, :, None]
+    z *= (1 / sds)[..., None]
+    z = z.astype(kind, copy=False)
     squares = z * z
     halves = squares * -0.5
 

@@ -4,6 +4,8 @@ Many guesses take a few cheap EM steps, and the promising ones go on by Newton's
 shape (parameter, guess, batch).
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from mlegui.core.climb import ascend
@@ -13,13 +15,15 @@ from mlegui.core.pacing import checkpoint
 from mlegui.core.samples import CHUNK, Samples, column
 from mlegui.core.types import Array, Indices, Mask, Theta
 from mlegui.families.normal_pair import averaged, em_steps
+from mlegui.families.shared import given
 
-_SPLITS = (0.1, 0.35, 0.65, 0.9)
+_SPLITS = (0.1, 0.3, 0.5, 0.7, 0.9)
 _CROWDS = (3, 6, 12)  # neighbouring values that a narrow component might hold
 _EM_STEPS = 10
 _NEWTON_STEPS = 20  # a search that is still behind by then is lost on a plateau
 _DOUBT = 0.001  # EM needs a little, to move a value across
 _BINS = 100
+_SCATTERED = 100
 
 
 class Draft:
@@ -32,6 +36,7 @@ class Draft:
             firsts, counts = samples.bins(_BINS if n < 5000 else 4 * _BINS)
             self._x = np.add.reduceat(samples.sorted, firsts, axis=1) / counts
             self._shares, self._weights = counts / n, (counts / n).astype(np.float32)
+        self._count = model.complete(np.zeros(5), samples.count).shape[1]
         self._places = self._shares.cumsum() - self._shares / 2  # along the sample, from 0 to 1
 
     def local(self, theta: Array, free: tuple[int, ...], rows: Indices) -> Local:
@@ -50,9 +55,35 @@ class Draft:
         return Local(value, gradient, hessian)
 
     def peaks(self) -> list[Theta]:
-        """The highest, and any that may prove higher; nan in place of the rest."""
+        """The highest, and any that may prove higher."""
+        theta, levels = self._settled([*self._splits(), *self._crowds(_CROWDS)], _EM_STEPS, _DOUBT)
+        error = 0.05 if self._weights is None else 0.3 + 3e-4 * self.samples.n
+        if self._model.known_values:  # EM then often leaves the basin in which it began
+            theta = np.hstack([theta, self._settled(self._splits(), 1, _DOUBT)[0]])
+            levels = _unranked(theta)
+        return self._climbed(theta, levels, error)
+
+    def rare_peaks(self) -> list[Theta]:
+        """For samples on which all the usual guesses collapse: a fixed scatter of many more."""
+        x, count = self._x, self._count
+        u: Array = np.random.default_rng(0).random((5, min(_SCATTERED, 4 * x.shape[1] ** 2), 1))
+        theta = np.empty((5, u.shape[1], count))
+        theta[0] = 1 / (1 + np.exp(7 * u[0] - 3.5))
+        for i in (1, 3):
+            theta[i] = x[:, (u[i, :, 0] * x.shape[1]).astype(np.intp)].T
+            theta[i + 1] = np.sqrt(self.samples.variance) * np.exp(-4 * np.square(u[i + 1]))
+        spans = [(middle, half) for half in (0.08, 0.17) for middle in np.linspace(0.15, 0.85, 6)]
+        windows = [np.abs(self._places - middle) < half for middle, half in spans]
+        theta = np.hstack(
+            [self._settled([*windows, *self._crowds(range(2, 10))], 0, 0.0)[0], theta]
+        )
+        for i, value in enumerate(self._model.known):
+            theta[i] = given(value, theta[i])
+        return self._climbed(theta, _unranked(theta), np.inf)
+
+    def _climbed(self, theta: Array, levels: Array, margin: float) -> list[Theta]:
+        """The distinct peaks within `margin` of each sample's highest, padded with nan."""
         model, n = self._model, self.samples.n
-        theta, levels = self._settled([*self._splits(), *self._crowds()], _EM_STEPS, _DOUBT)
         waiting = _distinct(model.relabelled(theta), levels > -np.inf, 0.1)
         heights, best = np.full(levels.shape, -np.inf), np.full(levels.shape[1], -np.inf)
         leader = levels.max(axis=0)  # if it collapses, those behind it get their turn
@@ -63,15 +94,9 @@ class Draft:
             )
             np.maximum.at(best, rows[found], heights[ready][found])
             waiting, leader = waiting & ~ready, best
-        error = 0.05 if self._weights is None else 0.3 + 3e-4 * n
-        hopeful = _distinct(model.relabelled(theta), heights > best - error, 0.03)
-        return list(np.where(hopeful, theta, np.nan).swapaxes(0, 1))
-
-    def windows(self) -> list[Theta]:
-        """A narrow component at each place in turn, inside a wide one that takes the strays."""
-        spans = [(middle, half) for half in (0.08, 0.17) for middle in np.linspace(0.15, 0.85, 6)]
-        groups = [np.abs(self._places - middle) < half for middle, half in spans]
-        return list(self._settled(groups, 0, 0.0)[0].swapaxes(0, 1))
+        hopeful = _distinct(model.relabelled(theta), heights > best - margin, 0.03)
+        order = np.argsort(~hopeful, axis=0, kind="stable")[: hopeful.sum(axis=0).max()]
+        return list(np.where(hopeful, theta, np.nan)[:, order, np.arange(len(best))].swapaxes(0, 1))
 
     def _splits(self) -> list[Mask]:
         places = self._places
@@ -81,12 +106,12 @@ class Draft:
             groups.append(places <= column(places[widest_gap]))
         return groups
 
-    def _crowds(self) -> list[Mask]:
+    def _crowds(self, sizes: Iterable[int]) -> list[Mask]:
         """The runs of values that are most tightly packed, for a single bell curve."""
         x, places, groups = self._x, self._places, []
         z = (x - column(self.samples.mean)) / column(np.sqrt(self.samples.variance))
         expected, ranks = 1 / (1 + np.exp(-1.7 * z)), np.arange(len(places))
-        for size in (size for size in _CROWDS if 2 * size <= len(places)):
+        for size in (size for size in sizes if 2 * size <= len(places)):
             last, first = slice(size - 1, None), slice(1 - size)
             room = (expected[:, last] - expected[:, first]) / (places[last] - places[first])
             start = column(room.argmin(axis=1))
@@ -95,12 +120,11 @@ class Draft:
 
     def _settled(self, groups: list[Mask], steps: int, doubt: float) -> tuple[Array, Array]:
         """Give each group to one component and the rest to the other, then take EM steps."""
-        x = self._x
+        x, count = self._x, self._count
         known: Theta = self._model.known
         if self._model.known_values:
             groups = groups + [~group for group in groups]
         members = np.stack([np.broadcast_to(group, x.shape) for group in groups], axis=1)
-        count = max(len(x), *map(np.size, known))
         theta, levels = np.empty((5, len(groups), count)), np.empty((len(groups), count))
         width = max(1, 2 * CHUNK // members[0].size)
         for first in range(0, count, width):
@@ -113,10 +137,15 @@ class Draft:
         return theta, np.where(levels < np.inf, levels, -np.inf)
 
 
+def _unranked(theta: Array) -> Array:
+    return np.where(np.isnan(theta).any(axis=0), -np.inf, 0)
+
+
 def _distinct(theta: Array, kept: Mask, share: float) -> Mask:
     """`kept`, but for any guess within this share of its own scales from an earlier one."""
     near = np.array([theta[0] * (1 - theta[0]), *theta[[2, 2, 4, 4]]]) * share
-    same = (np.abs(theta[:, :, None] - theta[:, None]) < near[:, None]).all(axis=0)
     for k in range(1, len(kept)):
-        kept[k] &= ~(same[k, :k] & kept[:k]).any(axis=0)
+        if kept[k].any():
+            same = (np.abs(theta[:, :k] - theta[:, k, None]) < near[:, :k]).all(axis=0)
+            kept[k] &= ~(same & kept[:k]).any(axis=0)
     return kept

@@ -7,7 +7,7 @@ from mlegui.core.samples import Samples, average, column
 from mlegui.core.types import Array, Theta, Values
 from mlegui.families.peaks import fitted_tails, likely_locations, robust_scale
 from mlegui.families.shared import CENTRES, LOCATION_SCALE, REAL_LINE, given, no_spread
-from mlegui.families.student_t_fit import solve
+from mlegui.families.student_t_fit import crowds, solve
 
 _MEAN = "if(df > 1, location, inf - inf)"
 _VARIANCE = "if(df > 2, scale^2/(1 - 2/df), inf)"
@@ -52,7 +52,12 @@ def starts(
     several = location is None and (scale is not None or (df is not None and np.any(df < 1)))
     places = likely_locations(x, spread, heavy) if several else [x.median]
     light = (x.mean, np.sqrt(x.square_about(given(location, x.mean))), 30)
-    return [light, *((place, spread, heavy) for place in places)]
+    tight = crowds(x) if location is None and scale is None and df is None else ()
+    return [
+        light,
+        *((place, spread, heavy) for place in places),
+        *((place, width, 1 / eta) for place, width, eta in tight),
+    ]
 
 
 def collapsed(

@@ -12,7 +12,7 @@ from mlegui.core.types import Array, Theta, Values
 from mlegui.formula.special import log1p, polygamma_gap
 
 _OFFSET = 0.25  # ℓ is most nearly quadratic in log(η + this)
-_SMALL = 16
+_TIGHT = 0.15
 _NEARLY_NORMAL = 0.02  # below this η, series take over from terms that cancel
 
 
@@ -25,10 +25,10 @@ def solve(x: Samples, location: Values | None, scale: Values | None, df: None) -
     excess = mean_product(squares, squares) - 3  # the normal is a peak unless this is positive
     normal = np.array([x.mean, sd, 0 * sd, -np.log(sd) - 0.5])
 
-    starts = np.hstack([[x.median, 0.6 * x.width, np.full(x.count, 0.6)], *_crowds(x)])
-    rows = np.arange(starts.shape[1]) % x.count
-    values = x.values if len(rows) == x.count else x.values[rows]
-    peaks = _peak(values, starts, excess[rows] <= 0, normal[:, rows]).reshape(4, -1, x.count)
+    starts = np.array([(x.median, 0.6 * x.width, np.full(x.count, 0.6)), *crowds(x)]).swapaxes(0, 1)
+    peaks, (k, rows) = np.full((4, *starts.shape[1:]), np.nan), np.nonzero(starts[1] > 0)
+    values = x.values if len(rows) == x.count and not k.any() else x.values[rows]
+    peaks[:, k, rows] = _peak(values, starts[:, k, rows], excess[rows] <= 0, normal[:, rows])
     best = peaks[:, 0]
     # A second peak takes one very heavy tail that fits little better than none.
     rivalled = (excess > 0) & (best[2] > 0.4) & (best[3] - normal[3] < 0.1 + 1 / x.n)
@@ -39,16 +39,24 @@ def solve(x: Samples, location: Values | None, scale: Values | None, df: None) -
     best = np.where(other[3] <= best[3], best, other + 0 * best)
     for other in peaks.swapaxes(0, 1)[1:]:
         best = np.where(other[3] > best[3] + 1e-9, other, best)
-    location, scale, eta, _ = best
+    # A search of a very tight run is too promising to give up: leave its sample to the core.
+    unsure = (np.isnan(peaks[3]) & (starts[1] > 0) & (starts[2] > 2.5)).any(axis=0)
+    location, scale, eta, _ = np.where(unsure, np.nan, best)
     return location, scale, 1 / eta
 
 
-def _crowds(x: Samples) -> Iterator[Theta]:
-    """In a small sample, ℓ can also peak with a tiny df on a few values that lie close together."""
-    for size in range(2, min(5, x.n) if x.n <= _SMALL else 0):
+def crowds(x: Samples) -> Iterator[Theta]:
+    """ℓ can also peak, with a tiny df, on values that lie close together: a location, scale and η.
+
+    The scale is nan unless the run of values is tight enough, for its share, to stand a chance.
+    """
+    for size in sorted({max(x.n // parts + 1, 2) for parts in (2, 3, 5, 10)} - {x.n, x.n + 1}):
         low, high = x.sorted[:, : 1 - size], x.sorted[:, size - 1 :]
-        tightest = np.arange(x.count), (high - low).argmin(axis=1)
-        yield (low + high)[tightest] / 2, (high - low)[tightest] / 2, np.full(x.count, 2.5)
+        tightest, share = (np.arange(x.count), (high - low).argmin(axis=1)), (size - 1) / x.n
+        low, high = low[tightest], high[tightest]
+        gain = share * np.log(share * x.width / (high - low))
+        scale = np.where((gain > _TIGHT) & (low < high), (high - low) / 2, np.nan)
+        yield (low + high) / 2, scale, np.clip(gain / share, 2, 10)
 
 
 def _peak(x: Array, start: Theta, may_be_normal: Values, normal: Array) -> Array:

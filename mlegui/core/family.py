@@ -107,6 +107,11 @@ class Family:
     def names(self) -> tuple[str, ...]:
         return tuple(parameter.name for parameter in self.parameters)
 
+    @property
+    def in_prose(self) -> str:
+        """A typed model's title is its author's, and may be any words."""
+        return f"the model “{self.title}”" if self.definition else f"the {self.title} model"
+
     @cached_property
     def log_density(self) -> Density:
         if isinstance(self.density, str):

@@ -163,8 +163,8 @@ class Model:
             more = " and others" if len(distinct) > _NAMED_VALUES else ""
             held = [name for name in self.known_values if name in self.family.bounds.parameters]
             given = "".join(f" with {name} = {self.known_values[name]:.12g}" for name in held)
+            some = f"{count:,} of these {len(x):,}" if len(x) > 1 else "this one"
             raise Refusal(
-                f"In the {self.family.title} model{given}, every value must be {widest}. "
-                f"{count:,} of these {len(x):,} {'is' if count == 1 else 'are'} not: "
-                f"{listed}{more}."
+                f"In {self.family.in_prose}{given}, every value must be {widest}, "
+                f"but {some} {'is' if count == 1 else 'are'} not: {listed}{more}."
             )

@@ -54,7 +54,7 @@ def fit_report(
         table.append(
             [row.target, value, *map(notes.cell, (error, *(c[k] for c in intervals.values())))]
         )
-    heading = f"{model.family.title} model, {wording.count(summary.n, 'value')}{_known(model)}"
+    heading = f"{_name(model)}, {wording.count(summary.n, 'value')}{_known(model)}"
     text = [heading, text_table(table), f"log-likelihood {wording.number(summary.loglik, 10)}"]
     fields = {
         "model": model.family.name,
@@ -96,7 +96,7 @@ def simulation_report(
     truths = {model.family.names[i]: model.ordered(experiment.truth)[i] for i in model.free}
     truths[contest.target] = found.truth
     heading = (
-        f"{model.family.title} model{_known(model)}: {experiment.replicates:,} samples of size "
+        f"{_name(model)}{_known(model)}: {experiment.replicates:,} samples of size "
         f"{experiment.n:,}, seed {experiment.seed}\n"
         + "truth: "
         + ", ".join(f"{name} = {wording.number(value, 6)}" for name, value in truths.items())
@@ -136,6 +136,10 @@ class _Notes:
             self._marks[note] = f"[{len(self._marks) + 1}]"
             self.lines.append(f"{self._marks[note]} {note}")
         return self._marks[note]
+
+
+def _name(model: Model) -> str:
+    return model.family.title + ("" if model.family.definition else " model")
 
 
 def _known(model: Model) -> str:

@@ -101,7 +101,7 @@ def _population(base: Experiment, mischief: Mischief) -> Population:
         family, theta = CATALOGUE[mischief.source], mischief.values
         if not _suits(model, family, theta):
             raise Refusal(
-                f"In the {model.family.title} model every value must be {model.widest_support}, "
+                f"In {model.family.in_prose} every value must be {model.widest_support}, "
                 f"and these {family.title} data need not be: the likelihood would be 0."
             )
     middle, width = _yardstick(family, theta)

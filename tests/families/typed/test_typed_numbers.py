@@ -238,6 +238,11 @@ def test_equal_values_have_no_scale(model, name, value):
         fit_sample(model(name), np.full(3, value))
 
 
+def test_data_outside_the_support_are_refused_in_plain_words(model):
+    with pytest.raises(Refusal, match=r"In the model “Test”, .* than 1, but 2 of these 3 are not"):
+        fit_sample(model("beta"), np.array([0.5, 2, 3]))
+
+
 def test_starting_from_the_truth_changes_no_fit(model):
     gamma = model("gamma")
     x = np.random.default_rng(2).gamma(2, 1 / 3, (50, 10))

@@ -174,7 +174,9 @@ class Terms:
         renamed = {symbolic.symbol(s.name): s for s in (self.x, *self.theta)}
         log = symbolic.logarithm(_with_named_pi(density), "x")
         log = with_values(limited(log), {**renamed, symbolic.symbol("π"): sympy.pi})
-        whole = (number for number in log.atoms(sympy.Float) if _is_small_and_whole(number))
+        # Given a whole power, sympy may look for the polynomial's roots, or not, at random.
+        powers = {power.exp for power in log.atoms(sympy.Pow) if not power.has(self.x)}
+        whole = filter(_is_small_and_whole, log.atoms(sympy.Float) - powers)
         log = log.xreplace({number: sympy.Integer(number) for number in whole})
         for function, plain in _PLAIN.items():
             log = log.replace(function, plain)

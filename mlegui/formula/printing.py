@@ -31,6 +31,9 @@ class _Printer(LatexPrinter):
         text = rf"\log {inside}" if bare else rf"\log\left({inside}\right)"
         return rf"\left({text}\right)^{{{exp}}}" if exp else text
 
+    def _print_Float(self, expr: Expr) -> str:
+        return str(super()._print_Float(expr)).removesuffix(".0")
+
     def _print_Indicator(self, expr: Expr, exp: str | None = None) -> str:
         return rf"\mathbf{{1}}\left[{self._print(expr.args[0])}\right]"
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import sympy
 
 from mlegui.core.density import FormulaDensity
-from mlegui.core.exponential import Obstacle, exponential_form
+from mlegui.core.exponential import exponential_form
 from mlegui.core.model import Model
 from mlegui.core.parameter import POSITIVE, Parameter
 from mlegui.core.targets import Target
@@ -48,13 +49,13 @@ def test_a_form_stands_even_if_its_parameter_cannot_be_solved_for(rate):
     assert not form.invertible
 
 
-def test_a_rate_of_huge_degree_gives_its_form_or_is_left_undecided():
-    # sympy tries its assumptions in a random order, and some orders spend the allowance.
+@pytest.mark.parametrize("order", range(4))
+def test_a_rate_of_huge_degree_has_its_form_in_whatever_order_sympy_reasons(order):
+    sympy.core.random.seed(order)
+    sympy.core.cache.clear_cache()
     form = exponential_form(model("((1 + a)^900 + a)*exp(-((1 + a)^900 + a)*x)"))
-    if isinstance(form, Obstacle):
-        assert form.undecided
-    else:
-        assert form.latex["T"] == ("x",) and not form.invertible
+    assert form.latex["T"] == ("x",) and not form.invertible
+    assert "^{900}" in form.latex["η"][0]
 
 
 @pytest.mark.parametrize(

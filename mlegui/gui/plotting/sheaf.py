@@ -14,7 +14,7 @@ from mlegui.gui.theme import Ink
 
 @dataclass(frozen=True, eq=False)
 class Sheaf:
-    """Thin curves, each an x and a y. A nan is passed over; ±∞ runs off the plot."""
+    """Thin curves, each an increasing x and a y. A nan is passed over; ±∞ runs off the plot."""
 
     curves: Sequence[tuple[Array, Array]]
     ink: Ink
@@ -22,6 +22,7 @@ class Sheaf:
     def paint(self, canvas: Canvas) -> None:
         canvas.painter.setPen(pen(replace(self.ink, width=1.0)))
         for x, y in self.curves:
+            x, y = x[part := canvas.visible(x)], y[part]
             if (known := ~np.isnan(y)).any():
                 canvas.painter.drawPolyline(polygon(canvas.px(x[known]), canvas.py(y[known])))
 

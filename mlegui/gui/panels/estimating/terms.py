@@ -13,6 +13,7 @@ from mlegui.gui.panels.estimating.along import AlongPanel, across, log_text, mar
 from mlegui.gui.panels.terrain import Terrain
 from mlegui.gui.plotting.marks import Line, Mark, Points, Rule, Spot, Stems
 from mlegui.gui.plotting.picture import Axis, Entry, Picture
+from mlegui.gui.plotting.sheaf import Sheaf
 from mlegui.gui.store import Store
 from mlegui.gui.theme import Ink
 from mlegui.study import edits, wording
@@ -113,7 +114,7 @@ class TermsPanel(AlongPanel):
         seen = found.curves[:, shown & (land.section.height > -6)]
         seen = seen[np.isfinite(seen)]
         y = Axis("log f(xᵢ; θ)", hull([(np.quantile(seen, 0.03), seen.max())], log), (0.1, 0.1))
-        marks: list[Mark] = [Line(found.grid, curve, theme.FAINT) for curve in found.curves]
+        marks: list[Mark] = [Sheaf([(found.grid, curve) for curve in found.curves], theme.FAINT)]
         marks += [
             Line(found.grid, own.curve, PICKED),
             Rule(replace(theme.ESTIMATE, width=1.4), x=land.estimate[along(scene).axis]),

@@ -19,7 +19,7 @@ def option_kinds() -> dict[str, type]:
     from mlegui.study.laboratory.options import Laboratory
     from mlegui.study.large_n.options import LargeN
     from mlegui.study.optimising.convexity import Bending
-    from mlegui.study.optimising.race import Optimising
+    from mlegui.study.optimising.options import Optimising
 
     return {
         "likelihood": Estimating,

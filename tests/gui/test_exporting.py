@@ -18,7 +18,7 @@ from mlegui.gui.exporting import figure, formats
 from mlegui.gui.exporting.resolution import ResolutionDialog
 from mlegui.study import edits, staging
 from mlegui.study.dataset import Dataset
-from mlegui.study.optimising.race import Optimising
+from mlegui.study.optimising.options import Optimising
 from mlegui.study.saving import document
 from mlegui.study.tables import read_file
 

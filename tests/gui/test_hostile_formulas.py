@@ -10,7 +10,7 @@ from mlegui.families.typed import Definition, family_for
 from mlegui.study import edits, own_models
 from mlegui.study.large_n.options import LargeN
 from mlegui.study.optimising.convexity import set_subject
-from mlegui.study.optimising.race import Optimising
+from mlegui.study.optimising.options import Optimising
 from mlegui.study.views import VIEWS
 
 RATE = "(1 + (a + b + c + d + f)/50)^30"

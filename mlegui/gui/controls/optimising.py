@@ -21,7 +21,17 @@ from mlegui.gui.worker import Answer
 from mlegui.study import edits, wording
 from mlegui.study.optimising import mixing, race
 from mlegui.study.optimising.openings import OPENINGS, openings_for
-from mlegui.study.optimising.race import HeatOf, Optimising, Race
+from mlegui.study.optimising.options import (
+    HeatOf,
+    Optimising,
+    entrants,
+    heat_of,
+    reset_start,
+    set_opening,
+    set_step_size,
+    type_start,
+)
+from mlegui.study.optimising.race import Race
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene, Simulated
 
@@ -49,7 +59,7 @@ class Racers(Row):
         self.row.addStretch()
 
     def follow(self, scene: Scene) -> None:
-        running = race.heat_of(scene).names
+        running = heat_of(scene).names
         for name, box in self.boxes.items():
             reason = OPTIMISERS[name].obstacle(scene.model)
             box.setEnabled(reason is None)
@@ -75,7 +85,7 @@ class OptimiserChoice(Row):
 
     def follow(self, scene: Scene) -> None:
         [name] = self._heat(scene).names
-        self.choice.offer(((OPTIMISERS[n].title, n) for n in race.entrants(scene.model)), name)
+        self.choice.offer(((OPTIMISERS[n].title, n) for n in entrants(scene.model)), name)
         self.rule.setText(OPTIMISERS[name].formula)
         _set_tip(self, OPTIMISERS[name].rule)
 
@@ -106,7 +116,7 @@ class StepSize(_RaceRow):
     def __init__(self, store: Store, heat: HeatOf) -> None:
         super().__init__(store, heat)
         self.dial = Dial(store, "step size", "The step size", (0.01, 1), tip=_STEP_SIZE)
-        self.dial.changed.connect(partial(store.edit, race.set_step_size))
+        self.dial.changed.connect(partial(store.edit, set_step_size))
         self.lay_out(self.dial)
         self.setFixedWidth(14 * theme.LINE)
 
@@ -124,7 +134,7 @@ class StartBoxes(_RaceRow):
         self._shown: tuple[object, ...] = ()
         self._parts: list[QWidget] = []
         tip = "Go back to the default start and step size."
-        self.reset = button("Reset", tip, lambda: store.edit(race.reset_start))
+        self.reset = button("Reset", tip, lambda: store.edit(reset_start))
         self.reset.setFixedWidth(3 * theme.LINE + 4)
         self.lay_out(label("start", theme.MUTED), self.reset)
         self.row.setSpacing(3)
@@ -153,7 +163,7 @@ class StartBoxes(_RaceRow):
             self.row.insertWidget(1 + k, part)
 
     def _enter(self, index: int, value: float) -> None:
-        self.store.edit(race.type_start, self._start, index, value)
+        self.store.edit(type_start, self._start, index, value)
 
 
 class StepLimit(Row):
@@ -239,7 +249,7 @@ class Openings(Row):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.buttons = {
-            name: button(text, tip, partial(store.edit, race.set_opening, name))
+            name: button(text, tip, partial(store.edit, set_opening, name))
             for name, (text, tip) in OPENINGS.items()
         }
         self.lay_out(label(" Start EM from:", theme.MUTED), *self.buttons.values())

@@ -30,7 +30,7 @@ from mlegui.gui.views.topics import TopicView
 from mlegui.gui.views.view import View
 from mlegui.study import edits
 from mlegui.study.optimising.convexity import natural_subject_of
-from mlegui.study.optimising.race import Heat, HeatOf, Optimising, em_heat, heat_of, lone_heat
+from mlegui.study.optimising.options import Heat, HeatOf, Optimising, em_heat, heat_of, lone_heat
 from mlegui.study.scene import Scene
 
 

@@ -13,7 +13,8 @@ from mlegui.core.histograms import Range
 from mlegui.core.optimisers import run
 from mlegui.core.types import Array, Indices
 from mlegui.study import wording
-from mlegui.study.optimising.race import Heat, raced
+from mlegui.study.optimising.options import Heat
+from mlegui.study.optimising.race import raced
 from mlegui.study.optimising.surroundings import wide_ranges
 
 _SIDES = {1: (40, 200, 1000), 2: (12, 32, 80, 200)}  # starts along each axis, coarse to fine

@@ -8,7 +8,8 @@ import numpy as np
 from mlegui.core.optimisers import OPTIMISERS
 from mlegui.errors import Refusal
 from mlegui.study import wording
-from mlegui.study.optimising.race import Heat, Race, deferral, raced, solo
+from mlegui.study.optimising.options import Heat
+from mlegui.study.optimising.race import Race, deferral, raced, solo
 from mlegui.study.reports import Report, text_table
 from mlegui.study.scene import Problem
 

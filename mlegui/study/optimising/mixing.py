@@ -13,7 +13,8 @@ from mlegui.study.densities import MOST_DOTS, data_picture
 from mlegui.study.fitting import fit_if_any, fitted
 from mlegui.study.landscape import FALLS, Band
 from mlegui.study.optimising.contours import Contours
-from mlegui.study.optimising.race import Heat, Race, deferral, raced
+from mlegui.study.optimising.options import Heat
+from mlegui.study.optimising.race import Race, deferral, raced
 from mlegui.study.refining import refined
 from mlegui.study.scene import Problem, Scene, Simulated
 

@@ -1,9 +1,7 @@
 """The optimisers, racing from one start over the likelihood of the sample on show."""
 
-import functools
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,12 +11,12 @@ from mlegui.core.model import Model
 from mlegui.core.optimisers import OPTIMISERS, Path, iterates, paths_from, safe_step_size
 from mlegui.core.types import Array
 from mlegui.errors import Refusal
-from mlegui.study import edits
 from mlegui.study.fitting import fitted
 from mlegui.study.landscape import framed
 from mlegui.study.optimising.openings import opening
+from mlegui.study.optimising.options import Heat, check_start, check_step_size
 from mlegui.study.requests import shared
-from mlegui.study.scene import Point, Problem, Scene
+from mlegui.study.scene import Point, Problem
 
 # Where a start may be placed, in standard errors from the fit, in order of preference.
 _STARTS = np.hstack(
@@ -30,38 +28,7 @@ _STARTS = np.hstack(
 _NEWTON_STEPS = 10  # in which it must arrive, for a start to be the default
 _PREVIEW_STEPS, _PREVIEW_ARRIVAL = 12, 1e-3
 _HURRIED_STEPS = (25, 15, 8)  # with sufficient statistics, without, and with many parameters too
-_EM_STEPS = 200
 _SLOW, _OVERHEAD = 1_000_000, 1500  # of a race and of each step, in terms of ℓ
-
-
-@dataclass(frozen=True)
-class Optimising:
-    """The Optimisers view's settings."""
-
-    topic: str = "race"
-    benched: frozenset[str] = frozenset()  # the optimisers left out of the race
-    chosen: str = ""  # the one optimiser that is looked at closely
-    step_size: float | None = None  # by default one that suits the data
-    most_steps: int = 30
-    shown: int | None = None  # how many steps of the race are on show; by default all
-    step: int = 0  # the iterate that is looked at closely
-    opening: str = "overlapping"  # one of OPENINGS: where EM starts, until the user moves it
-
-
-class Heat(NamedTuple):
-    """One race, over all the free parameters. The default start is placed along `axes`."""
-
-    problem: Problem
-    axes: tuple[int, ...]
-    start: Point
-    names: tuple[str, ...]
-    step_size: float | None
-    most_steps: int
-    opening: str = ""  # one of OPENINGS, in place of the default start
-    hurried: bool = False  # a drag is under way, so a costly race is cut short
-
-
-HeatOf = Callable[[Scene], Heat]
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,56 +55,6 @@ class Race:
     @property
     def steps(self) -> int:
         return max((path.steps for path in self.paths.values()), default=0)
-
-
-@functools.lru_cache(maxsize=8)
-def entrants(model: Model) -> tuple[str, ...]:
-    return tuple(name for name, each in OPTIMISERS.items() if not each.obstacle(model))
-
-
-def heat_of(scene: Scene) -> Heat:
-    """All the optimisers that apply, less those that the user has left out."""
-    options = scene.option(Optimising)
-    names = tuple(name for name in entrants(scene.model) if name not in options.benched)
-    return Heat(
-        scene.problem, scene.axes, scene.start, names, options.step_size, options.most_steps
-    )
-
-
-def lone_heat(scene: Scene, usual: str = "newton") -> Heat:
-    """Only the chosen optimiser."""
-    names = entrants(scene.model)
-    name = next(each for each in (scene.option(Optimising).chosen, usual, *names) if each in names)
-    return heat_of(scene)._replace(names=(name,))
-
-
-def em_heat(scene: Scene) -> Heat:
-    begin = scene.option(Optimising).opening
-    return Heat(scene.problem, scene.axes, scene.start, ("em",), None, _EM_STEPS, begin)
-
-
-def set_step_size(scene: Scene, size: float | None) -> Scene:
-    _check_step_size(size)
-    return edits.set_options(scene, Optimising, step_size=size)
-
-
-def type_start(scene: Scene, shown: tuple[float, ...], index: int, value: float) -> Scene:
-    """Change one value of the start on show."""
-    _check_start({scene.family.names[index]: value})
-    return restart(scene, edits.moved(scene.model, shown, index, value))
-
-
-def restart(scene: Scene, theta: tuple[float, ...]) -> Scene:
-    placed = edits.set_start(scene, {i: theta[i] for i in scene.model.free})
-    return edits.set_options(placed, Optimising, step=0)
-
-
-def reset_start(scene: Scene) -> Scene:
-    return set_step_size(replace(scene, start=(None,) * len(scene.start)), None)
-
-
-def set_opening(scene: Scene, name: str) -> Scene:
-    return edits.set_options(reset_start(scene), Optimising, opening=name, step=0)
 
 
 def race(heat: Heat) -> Iterator[Race | None]:
@@ -205,10 +122,10 @@ def solo(
     _check_use(model, name)
     if size is not None and not optimiser.sized:
         raise Refusal(f"The optimiser {name} has no step size to set.")
-    _check_step_size(size)
+    check_step_size(size)
     for known in given.keys() - model.free_names:
         raise Refusal(f"{known} is known, so it has no start.")
-    _check_start(given)
+    check_start(given)
     model.check_values({**model.known_values, **given})
     usual, _ = _usual(problem, model.free[: min(model.dimension, 2)])
     start = _placed(model, usual, tuple(map(given.get, model.family.names)))
@@ -223,17 +140,6 @@ def _check_use(model: Model, *names: str) -> None:
     for optimiser in map(OPTIMISERS.__getitem__, names):
         if reason := optimiser.obstacle(model):
             raise Refusal(f"{optimiser.title} cannot be used: {reason.text}.")
-
-
-def _check_step_size(size: float | None) -> None:
-    if size is not None and not 0 < size < np.inf:
-        raise Refusal(f"The step size must be a number greater than 0, not {size:.12g}.")
-
-
-def _check_start(given: Mapping[str, float]) -> None:
-    for name, value in given.items():
-        if not np.isfinite(value):
-            raise Refusal(f"The start of {name} must be a finite number.")
 
 
 def _placed(model: Model, usual: Array, point: Point) -> Array:

@@ -10,7 +10,8 @@ from mlegui.core.optimisers import ARMIJO, FIRST_TRIAL, OPTIMISERS
 from mlegui.core.types import Array
 from mlegui.errors import Refusal
 from mlegui.study import wording
-from mlegui.study.optimising.race import Heat, Race, deferral, raced
+from mlegui.study.optimising.options import Heat
+from mlegui.study.optimising.race import Race, deferral, raced
 
 SPAN = (-0.7, 2.2)  # of the line of a step that is looked at, in lengths of that step
 _NEAR = np.unique(np.r_[np.linspace(*SPAN, 59), 0, 1])

@@ -16,11 +16,12 @@ from mlegui.study.dataset import Dataset
 from mlegui.study.edits import scene_for
 from mlegui.study.fitting import fitted, observations
 from mlegui.study.optimising import basins, mixing, race, strides
+from mlegui.study.optimising.options import Heat, em_heat, entrants, heat_of, lone_heat, set_opening
 from mlegui.study.requests import ask
 from mlegui.study.scene import Problem
 
 SCENES = {name: scene_for(family) for name, family in CATALOGUE.items() if name != "urn"}
-PAIRS = [(name, each) for name, scene in SCENES.items() for each in race.entrants(scene.model)]
+PAIRS = [(name, each) for name, scene in SCENES.items() for each in entrants(scene.model)]
 FIVE = [-1.2, 0.1, 0.3, 0.9, 2.0]
 TWO_CLUSTERS = [-5.0, -4.8, 4.7, 5.0, 5.2]
 
@@ -90,7 +91,7 @@ def textbook_move(scene, name, theta, size):
 @np.errstate(all="ignore")
 def test_every_optimiser_takes_the_textbook_step_in_every_family(family, name):
     scene = SCENES[family]
-    found = race.raced(race.heat_of(scene)._replace(names=(name,), most_steps=12))
+    found = race.raced(heat_of(scene)._replace(names=(name,), most_steps=12))
     path = found.paths[name]
     expected = textbook_move(scene, name, found.start, found.step_size)
     assert path.theta[:, 1] - found.start == pytest.approx(expected, rel=5e-3, abs=1e-6)
@@ -102,9 +103,7 @@ def test_every_optimiser_takes_the_textbook_step_in_every_family(family, name):
     others = path.theta[:, [1, 0]] if path.height[1] > -np.inf else path.theta[:, [0, 0]]
     together = run(found.course, name, others, found.step_size, 3).path(1)
     assert together.theta[:, :2] == pytest.approx(path.theta[:, :2])
-    step = ask(
-        strides.stride, race.heat_of(scene)._replace(names=(name,), most_steps=12), 0
-    ).result()
+    step = ask(strides.stride, heat_of(scene)._replace(names=(name,), most_steps=12), 0).result()
     assert all(
         step.at(0, g) == pytest.approx(step.at(0, step.loglik)) for g in step.guides.values()
     )
@@ -179,13 +178,13 @@ def test_each_ending_gets_its_name(case, name, size, start, fate):
     [("overlapping", Fate.PEAK), ("switched", Fate.SWAPPED), ("collapsing", Fate.COLLAPSED)],
 )
 def test_each_opening_teaches_its_lesson(opening, fate):
-    _, path = race.raced(race.em_heat(race.set_opening(SCENES["normal-mixture"], opening))).lone
+    _, path = race.raced(em_heat(set_opening(SCENES["normal-mixture"], opening))).lone
     assert path.fate is fate
     assert (np.diff(path.height) > 0).all()
 
 
 def test_newtons_basin_for_an_exponential_rate_ends_at_twice_the_estimate():
-    heat = race.Heat(problem("exponential", [1, 2, 3]), (0,), (None,), ("newton",), None, 30)
+    heat = Heat(problem("exponential", [1, 2, 3]), (0,), (None,), ("newton",), None, 30)
     found = ask(basins.basins, heat).result()
     edges = np.linspace(*found.ranges[0], found.cells.size + 1)
     fates = [found.endings[cell].fate for cell in found.cells[0]]
@@ -196,7 +195,7 @@ def test_newtons_basin_for_an_exponential_rate_ends_at_twice_the_estimate():
 def test_the_lagrange_sums_meet_n_except_for_a_weight_of_zero():
     scene = SCENES["mixture-weights"]
     scene = mixing.simulate(scene, ask(mixing.vanishing_weight, scene.problem).result())
-    heat = race.lone_heat(scene, "em")._replace(most_steps=300)
+    heat = lone_heat(scene, "em")._replace(most_steps=300)
     found = ask(mixing.lagrange, heat, None).result()
     densities = stats.norm.pdf(observations(scene.problem), [[-2], [0], [2]])
     assert found.sums == pytest.approx((densities / (found.weights @ densities)).sum(axis=1))
@@ -207,7 +206,7 @@ def test_the_lagrange_sums_meet_n_except_for_a_weight_of_zero():
 
 def test_known_weights_stay_put():
     scene = replace(SCENES["mixture-weights"], known=frozenset({"weight1"}))
-    for path in race.raced(race.heat_of(scene)).paths.values():
+    for path in race.raced(heat_of(scene)).paths.values():
         assert path.theta[0] == pytest.approx(0.2) and path.theta.sum(axis=0) == pytest.approx(1)
 
 

@@ -18,7 +18,8 @@ from mlegui.gui.store import Store
 from mlegui.study import wording
 from mlegui.study.landscape import Landscape
 from mlegui.study.optimising.basins import Basins, basins, unplaced
-from mlegui.study.optimising.race import Race, lone_heat, race
+from mlegui.study.optimising.options import lone_heat
+from mlegui.study.optimising.race import Race, race
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 

@@ -21,7 +21,8 @@ from mlegui.gui.store import Store
 from mlegui.study import wording
 from mlegui.study.densities import DataPicture, data_picture
 from mlegui.study.optimising.mixing import Sharing, sharing
-from mlegui.study.optimising.race import Optimising, Race, em_heat, race, restart
+from mlegui.study.optimising.options import Optimising, em_heat, restart
+from mlegui.study.optimising.race import Race, race
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 

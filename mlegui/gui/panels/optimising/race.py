@@ -19,7 +19,8 @@ from mlegui.gui.store import Store
 from mlegui.study import edits
 from mlegui.study.landscape import Landscape, landscape
 from mlegui.study.optimising.mixing import is_triangle, triangle
-from mlegui.study.optimising.race import HeatOf, Optimising, Race, race
+from mlegui.study.optimising.options import HeatOf, Optimising
+from mlegui.study.optimising.race import Race, race
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 

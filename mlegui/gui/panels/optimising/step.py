@@ -23,7 +23,8 @@ from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.store import Store
 from mlegui.study import edits
 from mlegui.study.optimising.iterations import Column, iteration_table
-from mlegui.study.optimising.race import HeatOf, Optimising, Race, lone_heat, race
+from mlegui.study.optimising.options import HeatOf, Optimising, lone_heat
+from mlegui.study.optimising.race import Race, race
 from mlegui.study.optimising.strides import SPAN, Stride, stride
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene

@@ -15,7 +15,8 @@ from mlegui.gui.plotting.picture import Axis, Entry, Picture
 from mlegui.gui.store import Store
 from mlegui.study import wording
 from mlegui.study.optimising.mixing import Lagrange, lagrange
-from mlegui.study.optimising.race import Heat, HeatOf, Optimising, Race, lone_heat, race
+from mlegui.study.optimising.options import Heat, HeatOf, Optimising, lone_heat
+from mlegui.study.optimising.race import Race, race
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 

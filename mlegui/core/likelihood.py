@@ -41,23 +41,27 @@ class Likelihood:
         """
         self._precise, self.rough = precise, rough
         self.family, self.samples, self.n = family, samples, samples.n
-        if table is None and family.discrete and samples.count == 1 and samples.n > 100:
+        self._given = table
+
+    @lazy
+    def _table(self) -> tuple[Array, Array | None]:
+        """Rows of values, with their shares if these differ. A closed-form fit never asks."""
+        samples, table = self.samples, self._given
+        if table is None and self.family.discrete and samples.count == 1 and samples.n > 100:
             values, counts = np.unique(samples.values, return_counts=True)
             table = values, counts / samples.n
-        self._x = samples.values if table is None else table[0][None]
-        self._weights = None if table is None else table[1]
+        return (samples.values, None) if table is None else (table[0][None], table[1])
 
     @lazy
     def _summary(self) -> Summary:
         with np.errstate(all="ignore"):
-            return self.family.log_density.summarise(self._x, self._weights)
+            return self.family.log_density.summarise(*self._table)
 
     @lazy
     def cost(self) -> int:
         """How many numbers are read for each value of ℓ: few, given sufficient statistics."""
-        return max(
-            self._x.shape[1] if self._precise else 1, *(part.shape[-1] for part in self._summary)
-        )
+        least = self._table[0].shape[1] if self._precise else 1
+        return max(least, *(part.shape[-1] for part in self._summary))
 
     @lazy
     def sketch(self) -> "Likelihood":
@@ -90,10 +94,10 @@ class Likelihood:
 
     @np.errstate(all="ignore")
     def totals(self, theta: Array, rows: Indices | None, keys: Keys) -> Array:
-        density, lone = self.family.log_density, self.samples.count == 1
+        density, lone, weights = self.family.log_density, self.samples.count == 1, self._table[1]
         if lone and theta.shape[1] == 1 and not self._precise:  # an optimiser's every step
             checkpoint()
-            totals = self.n * density.average(self._summary, self._weights, theta, keys)
+            totals = self.n * density.average(self._summary, weights, theta, keys)
             if not self._possible(theta[:, 0], None, totals[0, 0]):
                 totals[0] = -np.inf
             return totals
@@ -104,7 +108,7 @@ class Likelihood:
             part = slice(first, first + width)
             chosen = slice(None) if lone else part if rows is None else rows[part]
             summary = tuple(array[chosen] for array in self._summary)
-            totals[:, part] = density.average(summary, self._weights, theta[:, part], keys)
+            totals[:, part] = density.average(summary, weights, theta[:, part], keys)
             if self._precise:
                 totals[0, part] = self._precise_mean(theta[:, part])
         totals *= self.n
@@ -120,7 +124,8 @@ class Likelihood:
 
     def _precise_mean(self, theta: Array) -> Array:
         assert self.family.precise_log is not None
-        return average(self.family.precise_log(self._x, *theta[..., None]), self._weights)
+        x, weights = self._table
+        return average(self.family.precise_log(x, *theta[..., None]), weights)
 
     def _possible(self, theta: Array, rows: Indices | None, values: Array) -> Mask:
         possible = self.family.admits(theta) & (values < np.inf)

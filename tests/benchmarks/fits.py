@@ -27,7 +27,7 @@ from mlegui.core.simulate import (
 from mlegui.core.targets import Target
 from mlegui.families import CATALOGUE
 
-SECONDS = 0.1  # of each timing
+SECONDS = 0.08  # of each timing
 ROUNDS = 3  # the contestants take turns, and each one's best round counts
 NEAR_DRAWING = 1.5
 GOALS = {10: 40, 50: 40, 1000: 4, 100_000: 1}

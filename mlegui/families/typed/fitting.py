@@ -7,18 +7,18 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from mlegui.core.charts import chart_for
-from mlegui.core.climb import Peaks, climb, newton_step
+from mlegui.core.climb import Peaks, climb
 from mlegui.core.family import Family, Obstacles
 from mlegui.core.likelihood import Likelihood
 from mlegui.core.model import Model
 from mlegui.core.samples import Samples
-from mlegui.core.types import Array, Indices, Mask, Theta, Values
+from mlegui.core.types import Array, Theta, Values
 from mlegui.families.typed import scouting
 from mlegui.families.typed.checks import Probes
 from mlegui.families.typed.identifying import Effects
-from mlegui.families.typed.ridges import MAX_WORK, Ridges, slack
-from mlegui.families.typed.rivals import MARGIN, has_rivals, rivals
+from mlegui.families.typed.ridges import slack
+from mlegui.families.typed.rivals import MARGIN
+from mlegui.families.typed.searching import Searcher
 from mlegui.families.typed.shape import Shape
 from mlegui.families.typed.terrain import Terrain
 
@@ -75,7 +75,9 @@ class Fitter:
             return [np.nan] * len(known) if outcome.failure else outcome.peaks[:, 0]
         start = model.complete(outcome.start)
         return _found(
-            self._search(Likelihood(self.family, x), model, start, np.arange(start.shape[1]))
+            self._searcher.search(
+                Likelihood(self.family, x), model, start, np.arange(start.shape[1])
+            )
         )
 
     def starts(self, x: Samples, *known: Values | None) -> list[Theta]:
@@ -108,7 +110,7 @@ class Fitter:
                     f"ℓ has a flat top: a whole interval of {self.family.names[i]} is equally "
                     "likely. The middle is shown."
                 )
-        for i, step in self._drift(likelihood, model, theta, np.zeros(1, np.intp)).items():
+        for i, step in self._searcher.drift(likelihood, model, theta, np.zeros(1, np.intp)).items():
             if step[0] and not self.probes.limited:
                 return (
                     f"{self._heading(i, step[0])}, which is outside its range: that limit is shown."
@@ -127,6 +129,10 @@ class Fitter:
     @cached_property
     def terrain(self) -> Terrain:
         return Terrain(self.family, self.shape, self.probes)
+
+    @cached_property
+    def _searcher(self) -> Searcher:
+        return Searcher(self.terrain)
 
     @cached_property
     def _usual(self) -> Array:
@@ -153,44 +159,15 @@ class Fitter:
 
     def _search_lone(self, x: Samples, model: Model) -> _Outcome:
         likelihood = Likelihood(self.family, x)
-        start, ends, (theta, value) = self._explore(likelihood, model)
+        start, ends, (theta, value) = self._searcher.explore(likelihood, model)
         if value[0, 0] > -np.inf:
             theta = theta[:, value[:, 0] >= value[0, 0] - MARGIN, 0]
             _, first = np.unique(theta.astype(np.float32), axis=1, return_index=True)
             peaks = theta[:, np.sort(first)[:4]]
             return _Outcome(peaks, model.inside(peaks[:, :1])[:, 0], None)
-        drift = self._drift(likelihood, model, ends, np.zeros(ends.shape[1], np.intp))
+        drift = self._searcher.drift(likelihood, model, ends, np.zeros(ends.shape[1], np.intp))
         return _Outcome(
             ends[:, :0], start[:, 0], self._why_none(likelihood, ends, start[:, 0], drift)
-        )
-
-    def _explore(self, likelihood: Likelihood, model: Model) -> tuple[Array, Array, Peaks]:
-        """Each sample searched from starts of its own, more where there is more room to get lost.
-
-        Gives its best start, the ends of all searches, and its peaks by rank, the best first.
-        """
-        x, rough = likelihood.samples, self.terrain.rough(model)
-        starts = scouting.scout(x, model, many=len(model.free) > 2 and not rough)
-        theta = starts[:, : 1 if rough else None].copy()
-        value, each = np.full(theta.shape[1:], -np.inf), np.arange(x.count)
-        stage, (k, j) = likelihood if rough else likelihood.sketch, np.nonzero(~np.isnan(theta[0]))
-        theta[:, k, j], value[k, j] = self._search(stage, model, theta[:, k, j], j, polish=False)
-        if not rough:
-            others = rivals(self.terrain, stage, model, scouting.highest(Peaks(theta, value)), each)
-            theta, value = np.hstack([theta, others.theta]), np.vstack([value, others.value])
-        ends = theta[:, ~np.isnan(theta[0])]
-        k, j = np.nonzero(value > -np.inf)
-        endless = self._endless(self._drift(likelihood, model, theta[:, k, j], j), len(j))
-        value[k[endless], j[endless]] = -np.inf
-        if len(model.free) > 2:
-            plain = value > -np.inf
-            plain[k, j] &= ~self._spiked(x, theta[:, k, j], j)
-            value[~plain & plain.any(axis=0)] = -np.inf
-        order = np.argsort(-np.round(value, 8), axis=0, kind="stable")
-        return (
-            starts[:, 0],
-            ends,
-            Peaks(model.relabelled(theta[:, order, each]), value[order, each]),
         )
 
     def _why_none(
@@ -214,11 +191,6 @@ class Fitter:
             return f"{self._heading(*max(ways, key=lambda way: abs(way[1])))}, with no peak"
         return "ℓ has no peak inside the parameters' ranges. It keeps rising, or is level"
 
-    def _spiked(self, x: Samples, theta: Array, rows: Indices) -> Mask:
-        """A mixture's ℓ has tall, spurious peaks where a component sits on two or three values."""
-        logs = self.shape.log(scouting.ranked(x, 2000)[:, rows], theta)
-        return (logs > logs.max(axis=0) - 1.5).sum(axis=0) < 5
-
     def _batch(self, x: Samples, model: Model) -> Array:
         """Kept, because the method of moments starts from it."""
         if _holds_arrays(model):
@@ -238,14 +210,14 @@ class Fitter:
             width, found = max(1, _AT_ONCE // max(x.n, 32)), []
             for row in range(0, x.count, width):
                 part = Likelihood(self.family, Samples(x.values[row : row + width]))
-                found.append(_found(self._explore(part, model)[2])[:, 0])
+                found.append(_found(self._searcher.explore(part, model)[2])[:, 0])
             return np.hstack(found)
         likelihood, start = Likelihood(self.family, x), self._common_start(x, model)
         rows = np.arange(x.count)
         plain = len(model.free) <= 2 and not (self.terrain.rough(model) or self.probes.limited)
         nearer = x.drawn_at and plain and likelihood.cost >= 20 and not _holds_arrays(model)
         first = scouting.scored(likelihood, model, start) if nearer else start
-        peaks = self._search(likelihood, model, first, rows)
+        peaks = self._searcher.search(likelihood, model, first, rows)
         if len(lost := np.flatnonzero(peaks.value == -np.inf)) and not self.terrain.rough(model):
             choices = scouting.choices(Samples(x.values[lost]), model)
             again = scouting.sweep(likelihood, start[:, lost], choices, lost)
@@ -255,8 +227,8 @@ class Fitter:
             domain = self.family.parameters[i].domain
             gone = np.abs(domain.to_line(peaks.theta[i]) - domain.to_line(start[i]))
             moved |= gone > (3 * np.abs(start[i]) if domain.unbounded else 4)
-        drift = self._drift(likelihood, model, peaks.theta[:, moved], rows[moved])
-        peaks.value[rows[moved][self._endless(drift, int(moved.sum()))]] = -np.inf
+        drift = self._searcher.drift(likelihood, model, peaks.theta[:, moved], rows[moved])
+        peaks.value[rows[moved][self._searcher.endless(drift, int(moved.sum()))]] = -np.inf
         return model.relabelled(_found(peaks))
 
     def _common_start(self, x: Samples, model: Model) -> Array:
@@ -273,57 +245,8 @@ class Fitter:
         peak = climb(pooled, self.terrain.smooth(model), theta, row)
         if peak.value[0] == -np.inf:
             return scouting.scout(pooled.samples, model, many=False)[:, 0, 0]
-        near = self._drift(pooled, model, peak.theta, row).values()
+        near = self._searcher.drift(pooled, model, peak.theta, row).values()
         return (theta if any(step[0] for step in near) else model.inside(peak.theta))[:, 0]
-
-    def _search(
-        self, likelihood: Likelihood, model: Model, start: Array, rows: Indices, polish: bool = True
-    ) -> Peaks:
-        rough = self.terrain.rough(model)
-        work = MAX_WORK * (1 + len(rows) / 100)
-        ridges = Ridges(self.terrain, likelihood, self.terrain.smooth(model), work)
-        peaks = ridges.best(start.copy(), rows, rough)
-        if polish and not rough and has_rivals(self.terrain, likelihood, model, peaks):
-            others = rivals(self.terrain, likelihood, model, peaks, rows)
-            theta = np.concatenate([peaks.theta[:, None], others.theta], axis=1)
-            peaks = scouting.highest(Peaks(theta, np.r_[[peaks.value + 1e-9], others.value]))
-        # Where the parameters limit each other, the peak can lie against that limit.
-        lost = np.flatnonzero(peaks.value == -np.inf)
-        if self.probes.limited and ridges.smooth.free and len(model.free) <= 2 and len(lost):
-            ridges.smooth = model.holding(dict.fromkeys(model.free, np.nan))
-            peaks.theta[:, lost], peaks.value[lost] = ridges.best(
-                start[:, lost], rows[lost], model.free
-            )
-        if not self.family.discrete:  # a density as narrow as rounding has no real peak
-            x = likelihood.samples
-            reach = np.maximum(-x.min, x.max)[rows if x.count > 1 else 0]
-            grain = np.spacing(reach + (reach == 0))
-            peaks.value[peaks.value / likelihood.n > -np.log(30 * grain)] = -np.inf
-        return peaks
-
-    def _drift(
-        self, likelihood: Likelihood, model: Model, theta: Array, rows: Indices
-    ) -> dict[int, Array]:
-        """Newton's next step in each smooth parameter where it is still long, and otherwise 0."""
-        smooth = self.terrain.smooth(model)
-        if not smooth.free or not len(rows):
-            return {}
-        local = chart_for(smooth).pull(theta, likelihood.local(theta, smooth.free, rows))
-        steps, concave = newton_step(local.gradient, local.hessian)
-        drift = {}
-        for i, step, slope in zip(smooth.free, steps, local.gradient, strict=True):
-            domain = self.family.parameters[i].domain
-            long = np.abs(step) > (0.01 * np.abs(theta[i]) if domain.unbounded else 0.05)
-            long &= np.abs(step * slope) > 1e-13
-            drift[i] = np.where(long, np.where(concave, step, np.sign(slope)), 0)
-        return drift
-
-    def _endless(self, drift: dict[int, Array], count: int) -> Mask:
-        endless = np.zeros(count, dtype=bool)
-        for i, step in drift.items():
-            domain = self.family.parameters[i].domain
-            endless |= (step != 0) & np.isinf(np.where(step > 0, domain.high, domain.low))
-        return endless
 
     def _heading(self, index: int, step: float) -> str:
         parameter = self.family.parameters[index]

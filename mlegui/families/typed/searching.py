@@ -1,0 +1,101 @@
+"""The search of a typed ℓ for its peaks, and for ways in which it rises for ever."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlegui.core.charts import chart_for
+from mlegui.core.climb import Peaks, newton_step
+from mlegui.core.likelihood import Likelihood
+from mlegui.core.model import Model
+from mlegui.core.samples import Samples
+from mlegui.core.types import Array, Indices, Mask
+from mlegui.families.typed import scouting
+from mlegui.families.typed.ridges import MAX_WORK, Ridges
+from mlegui.families.typed.rivals import has_rivals, rivals
+from mlegui.families.typed.terrain import Terrain
+
+
+@dataclass(frozen=True, eq=False)
+class Searcher:
+    terrain: Terrain
+
+    def explore(self, likelihood: Likelihood, model: Model) -> tuple[Array, Array, Peaks]:
+        """Each sample searched from starts of its own, more where there is more room to get lost.
+
+        Gives its best start, the ends of all searches, and its peaks by rank, the best first.
+        """
+        x, rough = likelihood.samples, self.terrain.rough(model)
+        starts = scouting.scout(x, model, many=len(model.free) > 2 and not rough)
+        theta = starts[:, : 1 if rough else None].copy()
+        value, each = np.full(theta.shape[1:], -np.inf), np.arange(x.count)
+        stage, (k, j) = likelihood if rough else likelihood.sketch, np.nonzero(~np.isnan(theta[0]))
+        theta[:, k, j], value[k, j] = self.search(stage, model, theta[:, k, j], j, polish=False)
+        if not rough:
+            others = rivals(self.terrain, stage, model, scouting.highest(Peaks(theta, value)), each)
+            theta, value = np.hstack([theta, others.theta]), np.vstack([value, others.value])
+        ends = theta[:, ~np.isnan(theta[0])]
+        k, j = np.nonzero(value > -np.inf)
+        endless = self.endless(self.drift(likelihood, model, theta[:, k, j], j), len(j))
+        value[k[endless], j[endless]] = -np.inf
+        if len(model.free) > 2:
+            plain = value > -np.inf
+            plain[k, j] &= ~self._spiked(x, theta[:, k, j], j)
+            value[~plain & plain.any(axis=0)] = -np.inf
+        order = np.argsort(-np.round(value, 8), axis=0, kind="stable")
+        peaks = Peaks(model.relabelled(theta[:, order, each]), value[order, each])
+        return starts[:, 0], ends, peaks
+
+    def search(
+        self, likelihood: Likelihood, model: Model, start: Array, rows: Indices, polish: bool = True
+    ) -> Peaks:
+        rough = self.terrain.rough(model)
+        work = MAX_WORK * (1 + len(rows) / 100)
+        ridges = Ridges(self.terrain, likelihood, self.terrain.smooth(model), work)
+        peaks = ridges.best(start.copy(), rows, rough)
+        if polish and not rough and has_rivals(self.terrain, likelihood, model, peaks):
+            others = rivals(self.terrain, likelihood, model, peaks, rows)
+            theta = np.concatenate([peaks.theta[:, None], others.theta], axis=1)
+            peaks = scouting.highest(Peaks(theta, np.r_[[peaks.value + 1e-9], others.value]))
+        # Where the parameters limit each other, the peak can lie against that limit.
+        lost = np.flatnonzero(peaks.value == -np.inf)
+        limited = self.terrain.probes.limited
+        if limited and ridges.smooth.free and len(model.free) <= 2 and len(lost):
+            ridges.smooth = model.holding(dict.fromkeys(model.free, np.nan))
+            found = ridges.best(start[:, lost], rows[lost], model.free)
+            peaks.theta[:, lost], peaks.value[lost] = found
+        if not self.terrain.family.discrete:  # a density as narrow as rounding has no real peak
+            x = likelihood.samples
+            reach = np.maximum(-x.min, x.max)[rows if x.count > 1 else 0]
+            grain = np.spacing(reach + (reach == 0))
+            peaks.value[peaks.value / likelihood.n > -np.log(30 * grain)] = -np.inf
+        return peaks
+
+    def drift(
+        self, likelihood: Likelihood, model: Model, theta: Array, rows: Indices
+    ) -> dict[int, Array]:
+        """Newton's next step in each smooth parameter where it is still long, and otherwise 0."""
+        smooth = self.terrain.smooth(model)
+        if not smooth.free or not len(rows):
+            return {}
+        local = chart_for(smooth).pull(theta, likelihood.local(theta, smooth.free, rows))
+        steps, concave = newton_step(local.gradient, local.hessian)
+        drift = {}
+        for i, step, slope in zip(smooth.free, steps, local.gradient, strict=True):
+            domain = self.terrain.family.parameters[i].domain
+            long = np.abs(step) > (0.01 * np.abs(theta[i]) if domain.unbounded else 0.05)
+            long &= np.abs(step * slope) > 1e-13
+            drift[i] = np.where(long, np.where(concave, step, np.sign(slope)), 0)
+        return drift
+
+    def endless(self, drift: dict[int, Array], count: int) -> Mask:
+        endless = np.zeros(count, dtype=bool)
+        for i, step in drift.items():
+            domain = self.terrain.family.parameters[i].domain
+            endless |= (step != 0) & np.isinf(np.where(step > 0, domain.high, domain.low))
+        return endless
+
+    def _spiked(self, x: Samples, theta: Array, rows: Indices) -> Mask:
+        """A mixture's ℓ has tall, spurious peaks where a component sits on two or three values."""
+        logs = self.terrain.shape.log(scouting.ranked(x, 2000)[:, rows], theta)
+        return (logs > logs.max(axis=0) - 1.5).sum(axis=0) < 5

@@ -7,12 +7,13 @@ import numpy as np
 from mlegui.core.fit import Fit
 from mlegui.core.profiles import profile
 from mlegui.core.scales import Frame
-from mlegui.core.types import Array
+from mlegui.core.types import Array, Values
 
 FRAMED_FALL = 6.0  # a section's frame holds every θ whose ℓ is within this of the peak
 
 _FRAMED_UNITS = 4.5
 _MOST_STEMS = 400
+_FLOOR = -1e100
 _LEVEL = 1e-3  # a smaller rise in ℓ is the error of a search
 _FAR = np.geomspace(_FRAMED_UNITS, 1e5, 90)
 _KNOTS = 1.5 * np.sinh(np.linspace(-3, 3, 21))
@@ -26,6 +27,12 @@ class Section:
     theta: Array  # the whole of it, a column for each point
     height: Array  # ℓ less its maximum
     ranges: tuple[tuple[float, float], ...]  # for each axis, the part worth showing
+
+
+def between(places: Values, grid: Array, height: Array) -> Array:
+    """Interpolated. The floor stands in for −∞, and is high enough for no slope to overflow."""
+    found = np.interp(places, grid, np.maximum(height, _FLOOR))
+    return np.where(found > 1e-20 * _FLOOR, found, -np.inf)
 
 
 def heights(fit: Fit, held: dict[int, Array], profiled: bool) -> Array:

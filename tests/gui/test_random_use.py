@@ -240,14 +240,18 @@ def test_random_use_breaks_nothing(user, settings, tmp_path, caplog):
     monkey = Monkey(user, settings, tmp_path)
     footprints = []
     for count in range(1, ACTIONS + 1):
-        monkey.random.choice(monkey.moves)()
-        monkey.tidy_up()
-        if count % 25 == 0:
-            monkey.look_closely()
+        try:
+            monkey.random.choice(monkey.moves)()
+            monkey.tidy_up()
+            if count % 25 == 0:
+                monkey.look_closely()
+            assert not caplog.records
+        except BaseException as error:
+            error.add_note(f"At action {count}:\n{document.scene_text(user.scene)}")
+            raise
         if count % 1000 == 0:
             footprints.append(monkey.footprint())
             print(count, footprints[-1], flush=True)
-        assert not caplog.records, document.scene_text(user.scene)
     # Caches fill up and modules are imported in the first half. After it, nothing may grow.
     half = len(footprints) // 2
     assert half < 5 or all(np.median(footprints[-3:], 0) < 1.05 * np.max(footprints[:half], 0))

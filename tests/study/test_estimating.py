@@ -152,6 +152,13 @@ def test_a_folded_target_takes_the_better_of_its_two_parameter_values():
     assert twins(scene.problem, "(mean - 1.5)^2", guessed(scene))[0] == pytest.approx([2], abs=1e-3)
 
 
+def test_an_induced_likelihood_stays_under_its_peak_beside_impossible_values():
+    data = next(each for each in examples() if each.name == "faithful").dataset()
+    scene = edits.load_data(edits.scene_for(CATALOGUE["logistic"]), data)
+    found = ask(invariance, scene.problem, "scale^2").result()
+    assert found.net.height.max() == pytest.approx(0, abs=1e-9)
+
+
 def test_nothing_is_induced_in_the_gap_of_a_step_or_across_a_pole():
     scene = scene_of("normal", X, sd=2)
     step = ask(invariance, scene.problem, "if(mean > 1, 1, 0)").result().induced

@@ -6,6 +6,7 @@ import numpy as np
 
 from mlegui.core.histograms import hull
 from mlegui.core.model import Model
+from mlegui.core.sections import between
 from mlegui.core.types import Array, Theta
 from mlegui.gui import theme
 from mlegui.gui.plotting.marks import Line, Mark, Region, Rule, Spot, Stems
@@ -68,7 +69,7 @@ class Terrain:
         if not self.log:
             return axes[0], Axis("L(θ) / L(θ̂)", (0, 1), (0, 0.12))
         heights = [self._height(theta) for theta in points]
-        depth = max([_DEPTH, *(-1.1 * height for height in heights if height > -1e200)])
+        depth = max([_DEPTH, *(-1.1 * height for height in heights if height > -np.inf)])
         return axes[0], Axis(
             "ℓ", (land.loglik - depth, land.loglik), (0.0, 0.13), datum=land.loglik
         )
@@ -131,4 +132,4 @@ class Terrain:
 
     def _height(self, theta: Theta) -> float:
         [grid], section = self.land.section.grid, self.land.section
-        return float(np.interp(theta[section.axes[0]], grid, np.maximum(section.height, -1e300)))
+        return float(between(theta[section.axes[0]], grid, section.height))

@@ -9,7 +9,7 @@ import numpy as np
 from mlegui.core.family import Quantity
 from mlegui.core.histograms import Range
 from mlegui.core.induced import Induced, Net, induced, ladder, ridge
-from mlegui.core.sections import FRAMED_FALL, surface
+from mlegui.core.sections import FRAMED_FALL, between, surface
 from mlegui.core.types import Array
 from mlegui.errors import Refusal
 from mlegui.study.estimating.curves import Probe, cut_for, probe, section
@@ -139,8 +139,7 @@ def _line(problem: Problem, text: str) -> Net:
     if not cut_for(along).parameter.domain.integer:
         finer = np.linspace(grid[:-1], grid[1:], _FINER, endpoint=False).T.ravel()
         finer = np.unique(np.r_[finer, grid[-1]])
-        grid, height = finer, np.interp(finer, grid, np.maximum(height, -1e300))
-        height[height < -1e200] = -np.inf
+        grid, height = finer, between(finer, grid, height)
     theta = problem.model.moved(fitted(problem).theta, {along.axis: grid})
     return Net.of(read_tau(problem, text), theta[:, None], height[None])
 
@@ -195,4 +194,4 @@ def twins(problem: Problem, text: str, where: Guess) -> tuple[Array, Array]:
     crossed = net.joined[0] & ((gap[:-1] < 0) != (gap[1:] < 0))
     k = np.flatnonzero(crossed & ((at.theta[axis] < grid[:-1]) | (at.theta[axis] > grid[1:])))
     values = grid[k] + (grid[k + 1] - grid[k]) * gap[k] / (gap[k] - gap[k + 1])
-    return values, np.interp(values, grid, np.maximum(height, -1e300))
+    return values, between(values, grid, height)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlegui.core.histograms import Range, hull
+from mlegui.core.sections import between
 from mlegui.core.types import Array
 from mlegui.errors import Refusal
 from mlegui.gui import theme
@@ -63,7 +64,7 @@ class Cover:
             inside = (grid >= low) & (grid <= high)
             curve = grid[inside], y[inside]
             if self.stretches is not None and not x.integer:  # right up to where the guess has been
-                ends = np.interp([low, high], grid, np.maximum(y, -1e300))
+                ends = between(np.array([low, high]), grid, y)
                 curve = np.r_[low, curve[0], high], np.r_[ends[0], curve[1], ends[1]]
             mark = graph(curve, theme.CURVE, x, base)
             if filled and isinstance(mark, Line):

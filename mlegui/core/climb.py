@@ -109,7 +109,8 @@ def ascend(
         if not going.all():
             over = ~going
             done = active[over]
-            ends[:, done] = np.where(arrived, trial, theta)[:, over]
+            last_step = arrived & model.family.feasible(*trial)  # it is taken unseen
+            ends[:, done] = np.where(last_step, trial, theta)[:, over]
             heights[done] = (value + np.where(arrived, promise / 2, 0))[over]
             found[done] = (concave & (promise < max(enough, _ROUNDING)))[over]
             if len(done) == len(active):

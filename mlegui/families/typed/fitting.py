@@ -221,7 +221,8 @@ class Fitter:
         if len(lost := np.flatnonzero(peaks.value == -np.inf)) and not self.terrain.rough(model):
             choices = scouting.choices(Samples(x.values[lost]), model)
             again = scouting.sweep(likelihood, start[:, lost], choices, lost)
-            peaks.theta[:, lost], peaks.value[lost] = climb(likelihood, model, again, lost)
+            retried = self._searcher.search(likelihood, model, again, lost, polish=False)
+            peaks.theta[:, lost], peaks.value[lost] = retried
         moved = np.zeros(x.count, dtype=bool)
         for i in self.terrain.smooth(model).free:
             domain = self.family.parameters[i].domain

@@ -27,20 +27,26 @@ class Searcher:
         """
         x, rough = likelihood.samples, self.terrain.rough(model)
         starts = scouting.scout(x, model, many=len(model.free) > 2 and not rough)
-        theta = starts[:, : 1 if rough else None].copy()
-        value, each = np.full(theta.shape[1:], -np.inf), np.arange(x.count)
-        stage, (k, j) = likelihood if rough else likelihood.sketch, np.nonzero(~np.isnan(theta[0]))
-        theta[:, k, j], value[k, j] = self.search(stage, model, theta[:, k, j], j, polish=False)
-        if not rough:
+        theta, value, each = starts.copy(), np.full(starts.shape[1:], -np.inf), np.arange(x.count)
+        if rough:  # these searches are slow, so a start is tried only if the last one failed
+            for k in range(len(value)):
+                j = np.flatnonzero((value == -np.inf).all(axis=0) & ~np.isnan(theta[0, k]))
+                if len(j):
+                    theta[:, k, j], value[k, j] = self.search(likelihood, model, theta[:, k, j], j)
+        else:
+            stage, (ks, j) = likelihood.sketch, np.nonzero(~np.isnan(theta[0]))
+            peaks = self.search(stage, model, theta[:, ks, j], j, polish=False)
+            theta[:, ks, j], value[ks, j] = peaks
             others = rivals(self.terrain, stage, model, scouting.highest(Peaks(theta, value)), each)
             theta, value = np.hstack([theta, others.theta]), np.vstack([value, others.value])
-        ends = theta[:, ~np.isnan(theta[0])]
-        k, j = np.nonzero(value > -np.inf)
-        endless = self.endless(self.drift(likelihood, model, theta[:, k, j], j), len(j))
-        value[k[endless], j[endless]] = -np.inf
+        ends = theta.reshape(len(theta), -1)
+        tops, rows = np.nonzero(value > -np.inf)
+        found = theta[:, tops, rows]
+        endless = self.endless(self.drift(likelihood, model, found, rows), len(rows))
+        value[tops[endless], rows[endless]] = -np.inf
         if len(model.free) > 2:
             plain = value > -np.inf
-            plain[k, j] &= ~self._spiked(x, theta[:, k, j], j)
+            plain[tops, rows] &= ~self._spiked(x, found, rows)
             value[~plain & plain.any(axis=0)] = -np.inf
         order = np.argsort(-np.round(value, 8), axis=0, kind="stable")
         peaks = Peaks(model.relabelled(theta[:, order, each]), value[order, each])
@@ -66,9 +72,12 @@ class Searcher:
             peaks.theta[:, lost], peaks.value[lost] = found
         if not self.terrain.family.discrete:  # a density as narrow as rounding has no real peak
             x = likelihood.samples
-            reach = np.maximum(-x.min, x.max)[rows if x.count > 1 else 0]
-            grain = np.spacing(reach + (reach == 0))
-            peaks.value[peaks.value / likelihood.n > -np.log(30 * grain)] = -np.inf
+            reach = np.maximum(-x.min, x.max)
+            # On one value a shape can run to 10¹⁴, where rounding makes peaks of its own.
+            crowded = (x.min == x.max) & (len(model.free) > 1)
+            grain = np.where(crowded, 1e-5 * reach, 30 * np.spacing(reach + (reach == 0)))
+            spiked = peaks.value / x.n > -np.log(grain[rows if x.count > 1 else 0])
+            peaks.value[spiked] = -np.inf
         return peaks
 
     def drift(

@@ -243,6 +243,20 @@ def test_data_outside_the_support_are_refused_in_plain_words(model):
         fit_sample(model("beta"), np.array([0.5, 2, 3]))
 
 
+def test_rounding_makes_no_peak_for_one_value(model):
+    gamma, x = model("gamma"), np.random.default_rng(1).gamma(20, 0.1, (40, 1))
+    fits = maximise(Likelihood(gamma.family, Samples(x, drawn_at=(20, 10))), gamma)
+    assert np.isnan(fits.theta).all()
+
+
+def test_the_last_step_of_a_search_stays_within_a_joint_limit(define):
+    density = "if(x < c, 2(x - a)/((b - a)*(c - a)), 2(b - x)/((b - a)*(b - c)))"
+    family = family_for(define(density, "[a, b]", a=REAL, c=REAL, b=REAL))
+    x = np.random.default_rng(1).triangular(0, 0, 3, (6, 10))[3:]
+    likelihood = Likelihood(family, Samples(x))
+    assert np.isfinite(likelihood(maximise(likelihood, Model.of(family, {})).theta)).all()
+
+
 def test_starting_from_the_truth_changes_no_fit(model):
     gamma = model("gamma")
     x = np.random.default_rng(2).gamma(2, 1 / 3, (50, 10))

@@ -20,7 +20,10 @@ def cdf(x: Array, location: float, scale: float) -> Array:
 
 
 def solve(x: Samples, location: Values | None, scale: Values | None) -> Theta:
-    location = x.median if location is None else location
+    if location is None:  # the median, without the whole sort
+        parted = np.partition(x.values, x.n // 2, axis=1)
+        low, high = parted[:, : (x.n + 1) // 2].max(axis=1), parted[:, x.n // 2]
+        location = low + (high - low) / 2
     return location, given(scale, average(np.abs(x.values - column(location)), None))
 
 

@@ -9,7 +9,7 @@ from mlegui.core.climb import newton_step
 from mlegui.core.roots import settle
 from mlegui.core.samples import Samples, average, column, mean_product
 from mlegui.core.types import Array, Theta, Values
-from mlegui.formula.special import log1p, polygamma_gap
+from mlegui.formula.special import polygamma_gap
 
 _OFFSET = 0.25  # ℓ is most nearly quadratic in log(η + this)
 _TIGHT = 0.15
@@ -74,8 +74,9 @@ def _newton_step(
     y = x - column(location)
     y *= column(root / scale)
     far = y * y
-    logs = average(log1p(far), None)
-    near = np.reciprocal(far + 1)
+    near = far + 1
+    logs = average(np.log(near), None)
+    np.reciprocal(near, out=near)
     far *= near
     y *= near
     odd, even = average(y, None), average(far, None)

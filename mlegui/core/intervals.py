@@ -14,6 +14,7 @@ from mlegui.core.fit import Fit
 from mlegui.core.information import standard_error
 from mlegui.core.model import Model
 from mlegui.core.profiles import profile, target_profile
+from mlegui.core.roots import zero
 from mlegui.core.targets import Target
 from mlegui.core.types import Array, Reason
 from mlegui.errors import Refusal
@@ -168,8 +169,6 @@ def _crossing(
 
     Gives the distance, θ there, and whether the branch of the profile ended first.
     """
-    from scipy.optimize import brentq  # slow to import
-
     seen = {0.0: (fit.theta, -cut)}
 
     def excess(distance: float) -> float:
@@ -184,7 +183,7 @@ def _crossing(
         if outer >= farthest:
             return farthest, seen[outer][0], False
         inner, outer = outer, min(outer + max(0.55 * cut, outer / 2), farthest)
-    root = brentq(excess, inner, outer, xtol=1e-7)
+    root = zero(excess, inner, outer, 1e-7)
     if abs(excess(root)) < 1e-2:
         return root, seen[root][0], False
     last = max(d for d, (_, over) in seen.items() if over < 0 and d <= root)

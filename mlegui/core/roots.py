@@ -23,6 +23,26 @@ def bisect(reached: Callable[[Array], Values], low: Values, high: Values) -> Arr
     return high
 
 
+def zero(rising: Callable[[float], float], low: float, high: float, tolerance: float) -> float:
+    """The last point tried by the secant method, which bisects where it makes too little headway.
+
+    scipy's `brentq` would do, but to import it takes a quarter of a second and 25 MB.
+    """
+    before, last, strides = low, high, [np.inf, np.inf]
+    at_before, at_last = rising(low), rising(high)
+    while high - low > tolerance:
+        stride = at_last * (before - last) / (at_last - at_before or np.nan)
+        if abs(stride) < tolerance and abs(at_last) < 100 * tolerance:
+            break
+        if not (low < last + stride < high and abs(stride) < strides[-2] / 2):
+            stride = (low + high) / 2 - last
+        strides.append(abs(stride))
+        before, at_before, last = last, at_last, last + stride
+        at_last = rising(last)
+        low, high = (last, high) if at_last < 0 else (low, last)
+    return last
+
+
 def invert(
     cdf: Callable[[Array], Array], pdf: Callable[[Array], Array], p: Values, low: Array, high: Array
 ) -> Array:

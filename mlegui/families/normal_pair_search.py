@@ -7,6 +7,7 @@ shape (parameter, guess, batch).
 from collections.abc import Iterable
 
 import numpy as np
+from scipy.special import ndtr
 
 from mlegui.core.climb import ascend
 from mlegui.core.likelihood import Local
@@ -23,7 +24,9 @@ _EM_STEPS = 10
 _NEWTON_STEPS = 20  # a search that is still behind by then is lost on a plateau
 _DOUBT = 0.001  # EM needs a little, to move a value across
 _BINS = 100
-_SCATTERED = 100
+_SPIKES = (6, 10)  # values in a component too narrow for the bins
+_MOST_FOR_SPIKES = 4000
+_SCATTERED = 100  # guesses, when all else fails
 
 
 class Draft:
@@ -61,7 +64,9 @@ class Draft:
         if self._model.known_values:  # EM then often leaves the basin in which it began
             theta = np.hstack([theta, self._settled(self._splits(), 1, _DOUBT)[0]])
             levels = _unranked(theta)
-        return self._climbed(theta, levels, error)
+        found, best = self._climbed(theta, levels, error)
+        hidden = self._weights is not None and not self._model.known_values
+        return found + (_spikes(self.samples, best) if hidden else [])
 
     def rare_peaks(self) -> list[Theta]:
         """For samples on which all the usual guesses collapse: a fixed scatter of many more."""
@@ -79,10 +84,10 @@ class Draft:
         )
         for i, value in enumerate(self._model.known):
             theta[i] = given(value, theta[i])
-        return self._climbed(theta, _unranked(theta), np.inf)
+        return self._climbed(theta, _unranked(theta), np.inf)[0]
 
-    def _climbed(self, theta: Array, levels: Array, margin: float) -> list[Theta]:
-        """The distinct peaks within `margin` of each sample's highest, padded with nan."""
+    def _climbed(self, theta: Array, levels: Array, margin: float) -> tuple[list[Theta], Array]:
+        """Distinct peaks within `margin` of each sample's highest, padded with nan; and its ℓ."""
         model, n = self._model, self.samples.n
         waiting = _distinct(model.relabelled(theta), levels > -np.inf, 0.1)
         heights, best = np.full(levels.shape, -np.inf), np.full(levels.shape[1], -np.inf)
@@ -96,7 +101,8 @@ class Draft:
             waiting, leader = waiting & ~ready, best
         hopeful = _distinct(model.relabelled(theta), heights > best - margin, 0.03)
         order = np.argsort(~hopeful, axis=0, kind="stable")[: hopeful.sum(axis=0).max()]
-        return list(np.where(hopeful, theta, np.nan)[:, order, np.arange(len(best))].swapaxes(0, 1))
+        theta = np.where(hopeful, theta, np.nan)[:, order, np.arange(len(best))]
+        return list(theta.swapaxes(0, 1)), best
 
     def _splits(self) -> list[Mask]:
         places = self._places
@@ -135,6 +141,26 @@ class Draft:
             found, level = em_steps(x[own], self._shares, chances, held, steps)
             theta[..., part], levels[:, part] = found.swapaxes(1, 2), self.samples.n * level.T
         return theta, np.where(levels < np.inf, levels, -np.inf)
+
+
+def _spikes(samples: Samples, best: Array) -> list[Theta]:
+    """Narrow components that bins hide. They can win only where one normal nearly does."""
+    n, mean, sd = samples.n, samples.mean, np.sqrt(samples.variance)
+    lead = best + n * np.log(sd * np.sqrt(2 * np.pi * np.e))
+    rows = np.flatnonzero(np.isfinite(lead) & (lead < 15))
+    if n > _MOST_FOR_SPIKES or not len(rows):
+        return []
+    x, each = samples.sorted[rows], np.arange(len(rows))
+    expected = n * ndtr((x - column(mean[rows])) / column(sd[rows]))
+    starts = np.full((len(_SPIKES), 5, samples.count), np.nan)
+    for start, size in zip(starts, _SPIKES, strict=True):
+        rooms = expected[:, size - 1 :] - expected[:, : 1 - size]
+        first = rooms.argmin(axis=1)
+        room, run = rooms[each, first], x[each[:, None], first[:, None] + np.arange(size)]
+        gain = size * np.log(size / room) - size + room  # as for a Poisson count, and too hopeful
+        theta = (size - room) / n, run.mean(axis=1), run.std(axis=1), mean[rows], sd[rows]
+        start[:, rows] = np.where(gain > lead[rows] + 1, theta, np.nan)
+    return list(starts)
 
 
 def _unranked(theta: Array) -> Array:

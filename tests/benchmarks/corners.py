@@ -11,10 +11,10 @@ import itertools
 import sys
 
 import numpy as np
+from peaks import highest_by_chance
 from rows import MODELS, Row, family_named
 
-from mlegui.core.climb import climb
-from mlegui.core.fit import maximise, on_edge
+from mlegui.core.fit import maximise
 from mlegui.core.likelihood import Likelihood
 from mlegui.core.model import Model
 from mlegui.core.samples import Samples
@@ -22,7 +22,6 @@ from mlegui.core.types import Status
 from mlegui.families import CATALOGUE
 
 REPLICATES = {1: 2000, 2: 4000, 10: 10_000, 50: 10_000, 1000: 1000}  # shared among a family's cases
-RANDOM_STARTS = 30
 
 
 def cases(family):
@@ -51,21 +50,7 @@ def has_estimate(model, x, generator):
     for where, _ in family.obstacles(samples, *model.known):
         exists &= ~np.asarray(where)
     if family.collapsed and exists.any():
-        rows = np.repeat(np.flatnonzero(exists), RANDOM_STARTS)
-
-        def guess(parameter):
-            if parameter.domain.unbounded:
-                return x[rows, generator.integers(samples.n, size=len(rows))]
-            size = np.exp(generator.uniform(-3, 0, len(rows)))
-            if parameter.domain.edges:  # a weight, or degrees of freedom
-                return size if parameter.domain.high == 1 else 1 / size
-            return size * np.sqrt(samples.variance[rows])
-
-        start = model.complete([*map(guess, family.parameters)])
-        peaks = climb(Likelihood(family, samples), model, start, rows)
-        # A component with no weight is level wherever it lies, and that is no peak.
-        found = (peaks.value > -np.inf) & ~on_edge(model, peaks.theta)[0]
-        exists[exists] = found.reshape(-1, RANDOM_STARTS).any(axis=1)
+        exists[exists] = highest_by_chance(model, Samples(x[exists]), generator) > -np.inf
     return exists
 
 

@@ -37,9 +37,10 @@ def student(x, location, scale, df):
     return -np.log(scale * np.sqrt(df)) - special.betaln(df / 2, 0.5) - tail
 
 
-def test_a_narrow_component_inside_a_wide_one_is_found():
-    x = np.r_[Z, 0.4 + 0.01 * Z[3::6]]
-    theta, top = polished(mixture, x, (0.85, 0, 1, 0.4, 0.01))
+@pytest.mark.parametrize(("n", "width"), [(40, 0.01), (1000, 0.0002)])
+def test_a_narrow_component_inside_a_wide_one_is_found(n, width):
+    x = np.r_[stats.norm.ppf((np.arange(n) + 0.5) / n), 0.4 + width * Z[3::6]]
+    theta, top = polished(mixture, x, (1 - 7 / len(x), 0, 1, 0.4, width))
     found = fit("normal-mixture", x)
     assert found.loglik == pytest.approx(top, abs=1e-7)
     assert found.theta == pytest.approx(theta, abs=1e-4)

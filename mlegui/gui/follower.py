@@ -9,7 +9,6 @@ from mlegui.gui.worker import Answer
 from mlegui.study.requests import Progress, Request, ask
 from mlegui.study.scene import Scene
 
-REST = 0.03  # seconds from one of a simulation's pictures to the next, when frames are slow
 _LONGEST_LAG = 0.25  # a picture any further behind the mouse is veiled
 
 
@@ -29,7 +28,7 @@ class Follower:
         self.requests: Sequence[Request] = ()
         self.answers: Sequence[Answer | None] = ()
         self.simulates = False
-        self._asked_at, self.answered, self._veiled = 0.0, True, False
+        self.answered, self._veiled = True, False
         # When the mouse left behind the scene on show, and the scene asked for.
         self._shown_until: float | None = None
         self._asked_until: float | None = None
@@ -43,12 +42,12 @@ class Follower:
         """Were a slow display to start afresh at each move, it would never show anything."""
         now, requests = time.monotonic(), _requests(self.display, scene)
         self._shown_until = (self._shown_until or now) if dragging else None
-        busy = not self.answered or (resting and self.simulates and now < self._asked_at + REST)
+        busy = not self.answered or (resting and self.simulates)
         if dragging and busy and requests != self.requests:
             self._asked_until = self._asked_until or now
         else:
             self.scene, self.requests = scene, requests
-            self._asked_at, self._asked_until = now, None
+            self._asked_until = None
 
     def present(self, answers: Sequence[Answer | None]) -> None:
         display, self.answers = self.display, answers

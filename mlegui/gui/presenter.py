@@ -7,14 +7,15 @@ from collections.abc import Callable, Collection
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from mlegui.gui.follower import REST, Follower
 from mlegui.gui.follower import Display as Display
+from mlegui.gui.follower import Follower
 from mlegui.gui.store import Store
 from mlegui.gui.worker import Worker
 from mlegui.study.requests import Progress
 
 _PATIENCE = 0.04  # seconds that a frame waits for results, before it goes on without them
-_FRAME, _QUICK_START = 1 / 60, 0.007
+_FRAME = 1 / 60
+_QUICK_FRAME, _QUICK_START = 0.012, 0.007  # longer frames, and simulations' first steps, are slow
 
 
 class Presenter(QObject):
@@ -26,11 +27,11 @@ class Presenter(QObject):
         super().__init__(window)
         self._window, self._store, self._worker, self._displays = window, store, worker, displays
         self.followers: list[Follower] = []
-        self.outdated, self._slow = True, False
+        self.outdated, self._resting_until = True, 0.0
         # Edits and answers that arrive together make one frame.
         self._next_frame = QTimer(self, singleShot=True, interval=0)
         self._next_frame.timeout.connect(self._frame)
-        self._catching_up = QTimer(self, singleShot=True, interval=round(1000 * REST / 2))
+        self._catching_up = QTimer(self, singleShot=True, interval=round(1000 * _FRAME))
         self._catching_up.timeout.connect(self.refresh)
         store.changed.connect(self.refresh)
         worker.answered.connect(self._next_frame.start, Qt.ConnectionType.QueuedConnection)
@@ -81,8 +82,9 @@ class Presenter(QObject):
                 QCoreApplication.sendPostedEvents(self._window, QEvent.Type.UpdateRequest)
         if any(each.lag for each in self.followers):
             self._catching_up.start()  # in case the mouse has stopped
-        elif asking:
-            self._slow = time.monotonic() - began > _FRAME
+        taken = time.monotonic() - began
+        if asking and began > self._resting_until and taken > _QUICK_FRAME:
+            self._resting_until = began + min(2.7 * max(_FRAME, taken), 0.1)  # for two frames
 
     def _ask(self) -> None:
         self.outdated, scene, dragging = False, self._store.scene, self._store.dragging
@@ -91,9 +93,10 @@ class Presenter(QObject):
         # Simulations sit out some frames, if that leaves other plots to move more smoothly.
         plots = (each for each in self.followers if isinstance(each.display, QGraphicsView))
         others_move = not all(plot.simulates for plot in plots)
+        resting = others_move and time.monotonic() < self._resting_until
         worker, aside = self._worker, set()
         for each in self.followers:
-            each.follow(scene, dragging, resting=others_move and self._slow)
+            each.follow(scene, dragging, resting)
             if dragging:
                 limit = _QUICK_START if others_move and each.simulates else _PATIENCE
                 aside |= {
@@ -102,6 +105,6 @@ class Presenter(QObject):
         worker.want((r for each in self.followers for r in each.requests), dragging, aside)
         worker.wait_for_first_steps(_PATIENCE)
         # Frames that follow with no pause would starve the background, so they lend it some time.
-        if late := [each for each in self.followers if each.lag > REST and not each.answered]:
+        if late := [each for each in self.followers if each.lag > 3 * _FRAME and not each.answered]:
             share = min(max(each.lag for each in late) / 8, _FRAME)
             worker.wait_for([r for each in late for r in each.requests], share)

@@ -26,7 +26,7 @@ from mlegui.study.requests import AT_LEISURE, Progress, Request
 
 _KEPT_ANSWERS = 100
 _HEAVY = 200_000  # replicates: a larger result is not kept once it is off the screen
-_GRACE = 0.05  # seconds before new work goes on in mid-drag, when it is about to lapse
+_GRACE = 0.1  # seconds before new work goes on in mid-drag, when it is about to lapse
 # Painting calls into Python thousands of times, and a call may wait this long for another thread
 # to yield. Python's own 5 ms would stall the window while a file is read or saved.
 _SWITCH_INTERVAL = 0.0002
@@ -91,8 +91,9 @@ class Worker(QObject):
                 if request in self._finished:
                     self._finished.move_to_end(request)
                 elif request in old:
-                    self._jobs[request] = old.pop(request)
-                    self._jobs[request].due = 0.0  # it has outlasted a move
+                    self._jobs[request] = job = old.pop(request)
+                    if job.answer is None or not dragging:
+                        job.due = 0.0
                 else:
                     self._jobs[request] = job = _Job(request, dragging)
                     if request in aside:
@@ -204,7 +205,7 @@ class Worker(QObject):
                 while (job := next(filter(self._is_due, lane), None)) is None:
                     if self._closed:
                         return
-                    self._state.wait(_GRACE / 4 if any(map(self._may_run, lane)) else None)
+                    self._state.wait(_GRACE / 8 if any(map(self._may_run, lane)) else None)
             self._step(job, lane)
 
     def _step(self, job: _Job, lane: deque[_Job]) -> None:

@@ -135,7 +135,7 @@ def estimates_here(problem: Problem, contest: Contest, seed: int) -> tuple[float
 
 
 def sampling(problem: Problem, contest: Contest, repeats: Repeats) -> Iterator[Sampling | None]:
-    if problem.n > QUICK_N or problem.model.family.collapsed:  # such fits need many starts
+    if problem.n > QUICK_N:
         yield None
     observations(problem)  # refuses a truth that cannot be drawn from
     yield from run_contest(experiment_for(problem, repeats), contest)

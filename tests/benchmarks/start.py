@@ -1,5 +1,6 @@
 """Time from launch to the window on screen, and to fully drawn, beside a bare pyqtgraph window."""
 
+import compileall
 import statistics
 import subprocess
 import sys
@@ -7,6 +8,8 @@ import tempfile
 import time
 
 from rows import Row
+
+import mlegui
 
 RUNS = 7
 
@@ -68,6 +71,7 @@ def launch(program):
 
 
 def rows(models, sizes, seed):
+    compileall.compile_dir(mlegui.__path__[0], quiet=1)  # as installing does
     runs = [launch(BARE) + launch(OURS) for _ in range(RUNS)]
     bare, shown, drawn = map(statistics.median, zip(*runs, strict=True))
     for case, seconds, goal in (("on screen", shown, 2), ("fully drawn", drawn, 3)):

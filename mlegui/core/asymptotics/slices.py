@@ -12,9 +12,10 @@ from mlegui.core.density import derivative_keys
 from mlegui.core.domains import Domain
 from mlegui.core.likelihood import Likelihood, hessian_rows
 from mlegui.core.model import Model
+from mlegui.core.pacing import checkpoint
 from mlegui.core.parameter import NON_NEGATIVE, Parameter
 from mlegui.core.quadrature import nodes
-from mlegui.core.samples import Samples
+from mlegui.core.samples import CHUNK, Samples
 from mlegui.core.scales import Ruler
 from mlegui.core.sketches import sketch_about
 from mlegui.core.types import Array, Reason, Theta
@@ -159,9 +160,15 @@ class Slice:
             likelihood = sketch_about(likelihood, self.model, np.array(self.truth))
         return grid, likelihood(self.theta(grid))
 
-    @np.errstate(all="ignore")
     def derivatives(self, x: Array) -> tuple[Array, Array | Reason]:
         """Each value's score and curvature. For a whole number, the score is a step of one."""
+        parts = np.array_split(x, -(-x.shape[-1] // CHUNK), axis=-1)  # a long row in pieces
+        scores, bends = zip(*map(self._derivatives, parts), strict=True)
+        return np.hstack(scores), bends[0] if isinstance(bends[0], Reason) else np.hstack(bends)
+
+    @np.errstate(all="ignore")
+    def _derivatives(self, x: Array) -> tuple[Array, Array | Reason]:
+        checkpoint()
         family, truth = self.model.family, np.array(self.truth)
         if self.domain.integer:
             after = self.theta(np.array([self.origin + 1]))[:, 0]

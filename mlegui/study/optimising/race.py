@@ -15,6 +15,7 @@ from mlegui.study.fitting import fitted
 from mlegui.study.landscape import framed
 from mlegui.study.optimising.openings import opening
 from mlegui.study.optimising.options import Heat, check_start, check_step_size
+from mlegui.study.refining import refined
 from mlegui.study.requests import shared
 from mlegui.study.scene import Point, Problem
 
@@ -95,6 +96,7 @@ def _most_steps(heat: Heat) -> int:
     return _HURRIED_STEPS[2 if len(model.free) > 2 else reads_every_value]
 
 
+@refined(slowly=True)
 def preview(problem: Problem, axes: tuple[int, ...], point: Point) -> Race:
     """A short race of gradient and Newton over the axes, other parameters staying at the fit."""
     fit, model = fitted(problem), problem.model

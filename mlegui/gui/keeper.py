@@ -21,7 +21,7 @@ _KINDS = {document.SUFFIX: "Scene"}
 
 class Keeper(QObject):
     said = Signal(str)
-    adopting = Signal()  # a lesson must give the window back
+    adopting = Signal()  # another scene is about to replace this one
 
     def __init__(self, window: QWidget, store: Store, settings: QSettings) -> None:
         super().__init__(window)

@@ -105,6 +105,7 @@ class Window(QMainWindow):
         from mlegui.gui.modelling import ModelEditor
 
         self.closed.connect((editor := ModelEditor(self, self.store)).shut_down)
+        self.keeper.adopting.connect(editor.abandon)
         return editor
 
     @cached_property

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDropEvent
 from mlegui.core.information import cramer_rao_bound
 from mlegui.core.targets import Target
 from mlegui.errors import Refusal
+from mlegui.families import CATALOGUE
 from mlegui.families.typed import definition_of, model_text, read_model
 from mlegui.families.typed.templates import TEMPLATES
 from mlegui.gui.controls.formula import typeset
@@ -187,6 +188,16 @@ def test_a_model_file_opens_quietly_unless_it_has_a_mistake(user, tmp_path):
     user.qtbot.waitUntil(window.editor.isVisible, timeout=60_000)
     assert window.editor.form.support.box.marked == (1, 5)
     assert definition_of(user.scene.family) == TEMPLATES[1]
+
+
+def test_a_model_still_being_built_does_not_land_on_a_scene_opened_since(user):
+    editor, other = user.window.editor, edits.scene_for(CATALOGUE["poisson"])
+    editor.use(TEMPLATES[2])
+    assert editor.checking
+    user.window.keeper.adopt(other, None)
+    user.qtbot.waitUntil(lambda: not editor.checking, timeout=60_000)
+    user.settle()
+    assert user.scene == other
 
 
 def test_typesetting_that_would_not_end_is_never_begun():

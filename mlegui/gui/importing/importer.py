@@ -85,9 +85,9 @@ class Importer(QObject):
         self._background.close()
 
     def _open(self, origin: Path | str) -> None:
-        from mlegui.study.tables import Choices, load_file, load_text, preview
-
         def read() -> "Reading":
+            from mlegui.study.tables import Choices, load_file, load_text, preview
+
             return preview(
                 load_file(origin) if isinstance(origin, Path) else load_text(origin), Choices()
             )
@@ -96,11 +96,11 @@ class Importer(QObject):
         self._background.run(read, self._offer, self.failed.emit)
 
     def _offer(self, reading: "Reading") -> None:
-        from mlegui.gui.importing.preview import Preview
-
         if reading.is_clean:
             self.loaded.emit(reading.dataset)
         else:
+            from mlegui.gui.importing.preview import Preview
+
             dialog = Preview(self._window, self._background, reading)
             self._show(dialog, lambda: self.loaded.emit(dialog.reading.dataset))
 

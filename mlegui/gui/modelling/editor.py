@@ -104,6 +104,13 @@ class ModelEditor(QDialog):
         self._folder = path.parent if path else self._folder
         self._load(definition, None)
 
+    def abandon(self) -> None:
+        """Unless it is being typed, give up a model that is still being built."""
+        if self.isHidden():
+            self._pause.stop()
+            self._background.drop()
+            self._editing, self._review, self.checking = None, Review(), False
+
     def shut_down(self) -> None:
         self._pause.stop()
         self._background.close()
@@ -208,10 +215,8 @@ class ModelEditor(QDialog):
     def _remove(self) -> None:
         if self._editing:
             self._store.edit(own_models.forget, self._editing)
-        self._pause.stop()
-        self._background.drop()
-        self._editing, self._review, self.checking = None, Review(), False
         self.hide()
+        self.abandon()
 
     def _ask_where(self) -> None:
         stem = re.sub(r"\W+", "-", self._draft.name.lower()).strip("-") or "model"

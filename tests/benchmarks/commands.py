@@ -39,6 +39,7 @@ def launch(*arguments):
 def rows(models, sizes, seed):
     with tempfile.TemporaryDirectory() as folder:
         data, formula = Path(folder, "sample.csv"), Path(folder, "model.toml")
+        floors = {}
         for name in models:
             for n in sizes:
                 scene, replicates = scene_of(name, n, seed), min(10_000, 2_000_000 // n)
@@ -55,14 +56,15 @@ def rows(models, sizes, seed):
                 with warnings.catch_warnings(action="ignore"):
                     peers = peers_for(name, scene.model, scene.values).values()
                     one_fit = min(seconds(fit, x) for fit in peers for _ in range(2))
-                floor = launch("-c", _SCRIPT, data)
+                if n not in floors:
+                    floors[n] = min(launch("-c", _SCRIPT, data) for _ in range(3))
                 for command, arguments, fits in (
                     ("fit", [data], 1),
                     ("simulate", [*truth, "--replicates", replicates], replicates),
                 ):
                     ours, theirs = (
                         launch("-m", "mlegui", command, *model, *arguments),
-                        floor + fits * one_fit,
+                        floors[n] + fits * one_fit,
                     )
                     detail = f"{ours:.2f} s against {theirs:.2f} s"
                     yield Row(

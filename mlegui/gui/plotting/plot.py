@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEasingCurve, QRectF, QSizeF, Qt, QVariantAnimation
+from PySide6.QtCore import QRectF, QSizeF, Qt, QVariantAnimation
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsView
 
@@ -19,7 +19,8 @@ from mlegui.gui.plotting.lettering import lettering
 from mlegui.gui.plotting.picture import Picture
 from mlegui.gui.plotting.ticks import ticks
 
-_EASING_MS = 180
+_EASING_MS = 280
+_PAUSE = 0.7  # as a share of the movement: it waits, as its painting would starve a simulation
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
@@ -39,8 +40,9 @@ class Plot(pg.GraphicsView):
         self._axes = [TickedAxis(side) for side in ("bottom", "left")]
         for axis in self._axes:
             self.addItem(axis)
-        self._easing = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_EASING_MS)
-        self._easing.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._easing = QVariantAnimation(
+            self, startValue=-_PAUSE, endValue=1.0, duration=_EASING_MS
+        )
         self._easing.valueChanged.connect(self._ease)
         # Painting happens once a frame, when asked for, and not whenever an item changes.
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
@@ -134,8 +136,10 @@ class Plot(pg.GraphicsView):
         if ease:
             self._easing.start()
 
-    def _ease(self, share: float) -> None:
-        start, end = self._journey
+    def _ease(self, time: float) -> None:
+        if time <= 0:
+            return
+        (start, end), share = self._journey, 1 - (1 - time) ** 3
         x, y = map(framing.between, start, end, (share, share))
         self.ranges = (x, y) if share < 1 else end
         self._lay_out()

@@ -40,10 +40,17 @@ def _settings() -> QSettings:
 
 
 def open_window(app: QApplication) -> "Window":
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
     from mlegui.gui.window import Window
     from mlegui.study.edits import opening_scene
 
+    # Collect garbage on this thread alone: on the worker's, it could destroy Qt objects.
+    collector = GarbageCollector(interval=1.0)
     window = Window(opening_scene(), _settings())
+    window.closed.connect(collector.timer.stop)
+    # To look through a million rows that are about to be freed would stall the window.
+    window.importer.busy.connect(lambda busy: collector.timer.blockSignals(busy))
     window.restore()
     room = window.screen().availableGeometry().size()
     window.resize(QSize(1600, 900).boundedTo(room * 0.97))
@@ -58,10 +65,6 @@ def run(path: Path | None) -> int:
     app = _Application()
     faults = Faults(Path(_settings().fileName()).with_suffix(".log"))
     try:
-        from pyqtgraph.util.garbage_collector import GarbageCollector
-
-        # Collect garbage on this thread alone: on the worker's, it could destroy Qt objects.
-        collector = GarbageCollector(interval=1.0)
         window = faults.window = open_window(app)
         window.help.greet()
         if path:
@@ -71,6 +74,4 @@ def run(path: Path | None) -> int:
         return 1
     signal.signal(signal.SIGINT, lambda *_: window.close())
     app.file_given.connect(window.open_file)
-    status = app.exec()
-    collector.timer.stop()
-    return status
+    return app.exec()

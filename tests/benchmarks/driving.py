@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -34,12 +33,10 @@ def opened():
     with tempfile.TemporaryDirectory() as folder:  # so that the user's own settings are left alone
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
         application = QApplication.instance() or QApplication([])
-        collector = GarbageCollector(interval=1.0)
         window = app.open_window(application)
         window.resize(*SIZE)
         settle(window)
         yield window
-        collector.timer.stop()
         window.close()
 
 

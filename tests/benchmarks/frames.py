@@ -62,9 +62,9 @@ def cases(views, models, sizes, seed):
         shuffled = random.Random(seed * n).sample(models, len(models))
         for k in range(max(len(views), len(models))):
             page, name = views[k % len(views)], shuffled[k % len(models)]
-            yield page, name, n
-            if _MIXTURE_FOR.get(page, name) != name:  # the page has no use for other models
-                yield page, _MIXTURE_FOR[page], n
+            yield page, _MIXTURE_FOR.get(page, name), n
+            if page in _MIXTURE_FOR:  # which has no use for other models
+                yield "Overview", name, n
 
 
 def rows(models, sizes, seed, views=()):

@@ -88,9 +88,11 @@ class Importer(QObject):
         def read() -> "Reading":
             from mlegui.study.tables import Choices, load_file, load_text, preview
 
-            return preview(
-                load_file(origin) if isinstance(origin, Path) else load_text(origin), Choices()
-            )
+            source = load_file(origin) if isinstance(origin, Path) else load_text(origin)
+            reading = preview(source, Choices())
+            if reading.is_clean:
+                reading.table = None  # slow to free, so not left to the window's thread
+            return reading
 
         self._abandon()
         self._background.run(read, self._offer, self.failed.emit)

@@ -75,8 +75,10 @@ def deferral(heat: Heat) -> Iterator[None]:
 def raced(heat: Heat) -> Race:
     problem = heat.problem
     _check_use(problem.model, *heat.names)
-    usual, usual_size = _usual(problem, heat.axes)
-    usual = opening(problem, heat.opening) if heat.opening else usual
+    # An opening is for EM, which has no step size.
+    usual, usual_size = (
+        (opening(problem, heat.opening), 1.0) if heat.opening else _usual(problem, heat.axes)
+    )
     course = Course(fitted(problem), problem.model)
     start, size = _placed(problem.model, usual, heat.start), heat.step_size or usual_size
     return Race(

@@ -68,7 +68,8 @@ def set_family(scene: Scene, family: Family) -> Scene:
 
 def set_value(scene: Scene, index: int, value: float) -> Scene:
     """Set a known parameter, or the truth."""
-    return replace(scene, values=moved(scene.model, scene.values, index, value))
+    changed = replace(scene, values=moved(scene.model, scene.values, index, value))
+    return changed if index in scene.model.free else _with_weights_met(changed)
 
 
 def moved(model: Model, theta: tuple[float, ...], index: int, value: float) -> tuple[float, ...]:
@@ -81,7 +82,7 @@ def set_known(scene: Scene, index: int, known: bool, value: float | None = None)
     name = scene.family.names[index]
     scene = scene if value is None else set_value(scene, index, value)
     scene = replace(scene, known=scene.known | {name} if known else scene.known - {name})
-    return _with_menus_met(scene)
+    return _with_menus_met(_with_weights_met(scene))
 
 
 def set_guess(scene: Scene, values: Mapping[int, float]) -> Scene:
@@ -237,6 +238,12 @@ def _placed(scene: Scene, old: Point, values: Mapping[int, float]) -> Point:
         shrink = min(1, left / (sum(values.values()) or 1))
         return tuple(values[i] * shrink if i in values else None for i in range(len(old)))
     return tuple(values.get(i, value) for i, value in enumerate(old))
+
+
+def _with_weights_met(scene: Scene) -> Scene:
+    """Once the known weights change, those of the guess and the start no longer total 1."""
+    unset = (None,) * len(scene.guess)
+    return replace(scene, guess=unset, start=unset) if scene.family.simplex else scene
 
 
 def _with_menus_met(scene: Scene) -> Scene:

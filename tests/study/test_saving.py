@@ -11,6 +11,7 @@ from mlegui.families import CATALOGUE
 from mlegui.study import edits, staging
 from mlegui.study.dataset import Dataset
 from mlegui.study.files import write_atomically
+from mlegui.study.landscape import guess
 from mlegui.study.requests import ask
 from mlegui.study.sampling import estimates_here, sampling
 from mlegui.study.saving import document
@@ -65,6 +66,15 @@ def test_estimators_chosen_before_everything_became_known_reopen_as_they_were():
     scene = replace(scene, estimators=tuple(offer.formula for offer in scene.menu))
     scene = edits.set_known(scene, 0, True)
     assert document.scene_in(document.Reader(document.scene_text(scene))) == scene
+
+
+def test_guessed_weights_total_one_after_another_becomes_known():
+    scene = edits.set_guess(edits.scene_for(CATALOGUE["mixture-weights"]), {0: 0.4, 1: 0, 2: 0.6})
+    known = edits.set_known(scene, 1, True, 0.5)
+    moved = edits.set_value(edits.set_guess(known, {0: 0.2, 2: 0.3}), 1, 0.8)
+    for each in (known, moved):
+        assert guess(each.problem, each.axes, each.guess).theta.sum() == pytest.approx(1)
+        assert document.scene_in(document.Reader(document.scene_text(each))).guess == each.guess
 
 
 def test_a_reopened_scene_gives_the_same_numbers():

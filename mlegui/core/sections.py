@@ -72,18 +72,19 @@ def curve(
     grid = np.unique(np.r_[np.concatenate(values), fit.theta[index]])
     grid = grid[np.isfinite(grid)]
     if rough and profiled and not (fit.model.integers or fit.model.family.simplex):
-        knots = np.unique(ruler.value(_KNOTS))
-        route = profile(fit, {index: knots}, follow=True).theta
-        found = ~np.isnan(route[0])
-        knots, route = (
-            (knots[found], route[:, found]) if found.any() else (knots[:1], fit.theta[:, None])
-        )
-        theta = np.array([np.interp(grid, knots, row) for row in route])
+        points = _roughly_through(fit, index, grid, np.unique(ruler.value(_KNOTS)))
+    else:
+        points = through(fit, {index: grid}, profiled)
+    return _section(fit, frame, {index: grid}, profiled, points)
+
+
+def _roughly_through(fit: Fit, index: int, grid: Array, knots: Array) -> tuple[Array, Array]:
+    route = profile(fit, {index: knots}, follow=True).theta
+    theta = fit.model.moved(fit.theta, {index: grid})
+    if (found := ~np.isnan(route[0])).any():
+        theta = np.array([np.interp(grid, knots[found], row[found]) for row in route])
         theta[index] = grid
-        return _section(
-            fit, frame, {index: grid}, profiled, (theta, fit.likelihood(theta) - fit.loglik)
-        )
-    return _section(fit, frame, {index: grid}, profiled, through(fit, {index: grid}, profiled))
+    return theta, fit.likelihood(theta) - fit.loglik
 
 
 def surface(
@@ -125,6 +126,9 @@ def _section(
     theta, height = points[0], points[1].reshape(grid[0].shape)
     if profiled and fit.model.family.relabel:
         height = _unmirrored(fit, theta, height)
+    if profiled and height.max() == -np.inf:  # a degenerate fit leaves no branch to follow
+        held = {i: each.ravel() for i, each in grids.items()}
+        return _section(fit, frame, grids, False, through(fit, held, False))
     ranges = []
     for ruler, values in zip(frame.rulers, grid, strict=True):
         high = values[height > -FRAMED_FALL]

@@ -43,6 +43,12 @@ def test_a_sketch_has_the_peak_of_its_sample_and_nothing_higher(name):
     assert found.height.max() < 0.1
 
 
+def test_a_degenerate_fit_still_has_a_profile():
+    along = Along(scene_of("normal-mixture", 2).problem, 0, True)
+    for found in first_and_last(ask(section, along)):
+        assert found.section.height.max() == pytest.approx(0, abs=1e-9)
+
+
 def test_a_surface_and_the_guess_end_exact():
     scene = scene_of("cauchy", 5000)
     x = observations(scene.problem)

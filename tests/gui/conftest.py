@@ -36,6 +36,11 @@ class User:
             if still():
                 return
 
+    def next_frame(self):
+        QApplication.processEvents()
+        while self.window.presenter.outdated:
+            QApplication.processEvents()
+
     def edit(self, change, *arguments, **named):
         """Set a scene up directly, where how it is reached is not what is tested."""
         self.window.store.edit(change, *arguments, **named)

@@ -37,9 +37,11 @@ class Monkey:
     def __init__(self, user, settings, folder):
         self.user, self.settings, self.file = user, settings, folder / "scene.mlegui"
         self.random = random.Random(SEED)
-        self.moves = [self.click] * 8 + [self.slide, self.drag, self.view, self.family] * 3
-        self.moves += [self.choose, self.type, self.undo, self.stage, self.data, self.reopen]
-        self.moves += [self.know, self.size, self.now_and_then]
+        self.quick = [self.click] * 8 + [self.slide, self.drag, self.view, self.family] * 3
+        self.quick += [self.choose, self.type, self.undo, self.stage, self.data, self.reopen]
+        self.quick += [self.know, self.size]
+        self.moves = [*self.quick, self.hurry, self.now_and_then]
+        self.upsets = [self.view, self.family, self.stage, self.data, self.undo, self.know]
 
     @property
     def window(self):
@@ -61,9 +63,9 @@ class Monkey:
         self.user.qtbot.mousePress(widget, self.user.LEFT, pos=start)
         self.user.qtbot.mouseMove(widget, (start + end) / 2)
         if self.random.random() < 0.1:  # as keys can, with the button still down
-            self.random.choice([self.view, self.family, self.stage, self.data, self.undo])()
+            self.random.choice(self.upsets)()
         for event in (partial(QTest.mouseMove, pos=end), partial(self.release, pos=end)):
-            self.next_frame()
+            self.user.next_frame()
             event(widget if isValid(widget) and widget.isVisible() else self.window)
         assert not self.store.dragging
 
@@ -108,11 +110,22 @@ class Monkey:
 
     def type(self):
         for box in self.some(NumberBox):
+            box.setFocus()
             box.selectAll()
             self.user.qtbot.keyClicks(
                 box, self.random.choice(["0", "1", "2", "-3", "0.001", "250", "inf", "x"])
             )
-            self.user.qtbot.keyClick(box, Qt.Key.Key_Return)
+            if self.random.random() < 0.2:  # as keys can, with the number half typed
+                self.random.choice(self.upsets)()
+            else:
+                self.user.qtbot.keyClick(box, Qt.Key.Key_Return)
+
+    def hurry(self):
+        """Change everything, and carry on before any result is in."""
+        with self.window.worker.giving_way(painting=True):
+            for moves in (self.upsets, [self.type, self.drag, self.slide], self.quick):
+                self.random.choice(moves)()
+                self.tidy_up()
 
     def view(self):
         self.store.edit(staging.set_view, self.random.choice(VIEWS))
@@ -194,13 +207,8 @@ class Monkey:
         assert document.scene_text(scene) == text
         self.store.edit(lambda _: scene)
 
-    def next_frame(self):
-        QApplication.processEvents()
-        while self.window.presenter.outdated:
-            QApplication.processEvents()
-
     def tidy_up(self):
-        self.next_frame()
+        self.user.next_frame()
         for dialog in self.window.findChildren(QDialog):
             dialog.reject()
         for player in self.window.findChildren(Player):
@@ -241,11 +249,12 @@ def test_random_use_breaks_nothing(user, settings, tmp_path, caplog):
     footprints = []
     for count in range(1, ACTIONS + 1):
         try:
-            monkey.random.choice(monkey.moves)()
-            monkey.tidy_up()
-            if count % 25 == 0:
-                monkey.look_closely()
-            assert not caplog.records
+            with user.qtbot.captureExceptions() as raised_in_slots:
+                monkey.random.choice(monkey.moves)()
+                monkey.tidy_up()
+                if count % 25 == 0:
+                    monkey.look_closely()
+            assert not (raised_in_slots or caplog.records)
         except BaseException as error:
             error.add_note(f"At action {count}:\n{document.scene_text(user.scene)}")
             raise

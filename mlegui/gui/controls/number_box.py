@@ -56,6 +56,8 @@ class NumberBox(QLineEdit):
             return
         text = self.text()
         self._restore()
+        if not (self.isVisible() and self.isEnabled()):
+            return  # taken away in mid-typing: what the number was meant for has gone
         try:
             self.entered.emit(
                 self._whole_number(text, *self._whole) if self._whole else settings.number(text)

@@ -139,10 +139,14 @@ class StartBoxes(_RaceRow):
         self.lay_out(label("start", theme.MUTED), self.reset)
         self.row.setSpacing(3)
 
-    def show_race(self, scene: Scene, found: Race) -> None:
+    def present(self, scene: Scene, answers: Sequence[Answer | None]) -> None:
         if self._shown != (shown := (scene.family, scene.model.free)):
             self._shown = shown
             self._rebuild(scene)
+            self.setEnabled(False)  # until this model's race says where it starts
+        super().present(scene, answers)
+
+    def show_race(self, scene: Scene, found: Race) -> None:
         self._start = tuple(found.start.tolist())
         for (i, box), unit in zip(self.boxes.items(), found.course.units[:, 0], strict=True):
             box.show_value(self._start[i], unit)

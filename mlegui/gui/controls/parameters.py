@@ -28,7 +28,7 @@ class Parameters(Control):
         self.known: list[QCheckBox] = []
         self.heading = heading("")
         self._family: Family | None = None
-        self._values: tuple[float, ...] = ()
+        self._values: list[float] = []  # as on show
         self._rows = QVBoxLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setSpacing(3)
@@ -55,12 +55,12 @@ class Parameters(Control):
             return
         place, ranges = (answer and answer.value for answer in answers)
         ready = not any(each is None or isinstance(each, Reason) for each in (place, ranges))
-        self._values = tuple(place.theta) if ready and place else scene.values
         for i, dial in enumerate(self.dials):
             if free := i in scene.model.free:
                 for widget in (dial.slider, dial.box):
                     widget.setEnabled(not isinstance(place, Reason))
-            if free and ready and ranges:
+            if free and ready and place and ranges:
+                self._values[i] = place.theta[i]
                 dial.show_value(self._values[i], ranges[i], theme.GUESS.colour)
 
     def follow(self, scene: Scene) -> None:
@@ -76,10 +76,11 @@ class Parameters(Control):
                 dial.slider.setEnabled(True)
                 dial.box.setEnabled(True)
                 span = None if scene.own_data else parameter.slider
+                self._values[i] = scene.values[i]
                 dial.show_value(scene.values[i], span, theme.MUTED if known else theme.TRUTH.colour)
 
     def _build(self, family: Family) -> None:
-        self._family, self._values = family, self.store.scene.values
+        self._family, self._values = family, [*self.store.scene.values]
         for dial in self.dials:
             dial.hide()
             dial.deleteLater()
@@ -103,7 +104,7 @@ class Parameters(Control):
     def _set(self, index: int, value: float) -> None:
         scene = self.store.scene
         if scene.own_data and index in scene.model.free:
-            self.store.edit(edits.slide_guess, self._values, index, float(value))
+            self.store.edit(edits.slide_guess, tuple(self._values), index, float(value))
         else:
             self.store.edit(edits.set_value, index, float(value))
 

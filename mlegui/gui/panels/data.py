@@ -80,6 +80,9 @@ class DataPanel(Panel):
         )
         return Picture(x, y, marks, key)
 
+    def gripped(self, scene: Scene) -> Hashable:
+        return super().gripped(scene), scene.problem.n
+
     def drag(self, grip: Hashable, index: int, x: float, y: float) -> None:
         values = self._values.copy()
         values[index] = self._observation_at(x)

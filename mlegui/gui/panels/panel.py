@@ -32,6 +32,7 @@ class Panel(HandledPlot, Readout):
         super().__init__(title, about)
         self.store = store
         self.ghost = Ghost(self, self.suits_any_model)
+        self._gripped: Hashable = None
 
     def draw(self, scene: Scene, *results: Any, **_: Any) -> Picture:
         """May raise a Refusal, which is then shown in place of the picture."""
@@ -40,6 +41,13 @@ class Panel(HandledPlot, Readout):
     def extend_menu(self, menu: QMenu, point: QPointF) -> None:
         """Put this panel's own entries at the top of the menu for a point."""
 
+    def gripped(self, scene: Scene) -> Hashable:
+        """What gives the grips their meaning. No drag changes it."""
+        return scene.family, scene.known, scene.axes
+
+    def outmoded(self) -> bool:
+        return self._gripped != self.gripped(self.store.scene)
+
     def context(self) -> Hashable:
         return self.store.dragging
 
@@ -47,9 +55,10 @@ class Panel(HandledPlot, Readout):
         self.store.set_dragging(dragging)
 
     def show_results(self, scene: Scene, *results: Any) -> None:
-        ghost = self.ghost.picture(
-            scene, self.draw
-        )  # first, as a panel may remember what it drew last
+        if self._gripped != (gripped := self.gripped(scene)):
+            self._gripped = gripped
+            self.let_go()
+        ghost = self.ghost.picture(scene, self.draw)  # first: a panel remembers what it drew last
         picture = self.draw(scene, *results)
         if scene.truth_hidden:
             picture, ghost = without_truth(picture), ghost and without_truth(ghost)

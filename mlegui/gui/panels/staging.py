@@ -38,6 +38,7 @@ class Ghost:
 
     def __init__(self, panel: Readout, any_model: bool) -> None:
         self._panel, self._any_model = panel, any_model
+        self._frozen: Scene | None = None
         self._answers: Sequence[Answer | None] = ()
 
     def requests(self, scene: Scene) -> Sequence[Request]:
@@ -47,15 +48,14 @@ class Ghost:
         return ()
 
     def present(self, scene: Scene, answers: Sequence[Answer | None]) -> None:
-        if [*map(id, answers)] != [*map(id, self._answers)]:
-            self._answers = answers
+        if [*map(id, (scene.ghost, *answers))] != [*map(id, (self._frozen, *self._answers))]:
+            self._frozen, self._answers = scene.ghost, answers
             self._panel.forget()
 
     def picture(self, scene: Scene, draw: Callable[..., Picture]) -> Picture | None:
         needed = self._answers[: len(self._answers) - self._panel.optional]
-        if not (
-            scene.ghost and needed and all(a and not isinstance(a.value, Reason) for a in needed)
-        ):
+        ready = needed and all(a and not isinstance(a.value, Reason) for a in needed)
+        if not ready or scene.ghost is not self._frozen:  # in mid-drag, either may lag
             return None
         try:
             return draw(scene.ghost, *(answer and answer.value for answer in self._answers))

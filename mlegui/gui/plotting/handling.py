@@ -41,6 +41,10 @@ class HandledPlot(Plot):
     def set_dragging(self, dragging: bool) -> None:
         raise NotImplementedError
 
+    def outmoded(self) -> bool:
+        """Whether the grips on show are of something else than `drag` would now change."""
+        raise NotImplementedError
+
     def pick(self, grip: Hashable, index: int) -> None:
         """A grip has been clicked, or chosen with the keyboard."""
 
@@ -71,7 +75,7 @@ class HandledPlot(Plot):
         return nearest
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() != Qt.MouseButton.LeftButton or self.canvas is None:
+        if event.button() != Qt.MouseButton.LeftButton or self.canvas is None or self.outmoded():
             return
         self._chosen, self._grip = None, self.grip_at(event.position())
         jumps = self._grip is None and self.canvas.area.contains(event.position())
@@ -85,7 +89,9 @@ class HandledPlot(Plot):
                 self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grip and self.canvas:
+        if self._grip and self.outmoded():
+            self.let_go()
+        elif self._grip and self.canvas:
             self.drag(*self._grip, *self.canvas.data_at(event.position()))
         elif self.grip_at(event.position()):
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
@@ -157,7 +163,8 @@ class HandledPlot(Plot):
         return points[(self._chosen or 0) % len(points)] if points else None
 
     def _nudge(self, across: int, down: int) -> None:
-        if not (self.canvas and self.picture and (chosen := self._chosen_grip())):
+        chosen = self._chosen_grip()
+        if not (self.canvas and self.picture and chosen) or self.outmoded():
             return
         grip, point = chosen
         moved = []

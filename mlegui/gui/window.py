@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QSettings, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QMimeData, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
@@ -155,7 +155,7 @@ class Window(QMainWindow):
             self.teacher.play(found, path)
 
     def paste(self) -> None:
-        self.importer.open_mime(QApplication.clipboard().mimeData())
+        self.importer.open_mime(QApplication.clipboard().mimeData() or QMimeData())
 
     def edit_data(self) -> None:
         self.importer.edit(self.store.scene.data)

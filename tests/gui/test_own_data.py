@@ -85,6 +85,13 @@ def test_pasted_successes_choose_the_binomial(user, qtbot):
     assert user.window.tabs.view.fit.headline.endswith("p = 0.65 ± 0.0477")
 
 
+def test_pasting_from_an_empty_clipboard_says_so(user, qtbot):
+    QApplication.clipboard().clear()
+    with qtbot.waitSignal(user.window.importer.failed) as failed:
+        user.click(user.window.sidebar.sample.paste)
+    assert failed.args == ["There is no text or file here to read."]
+
+
 def test_the_examples_menu_loads_data_with_their_model_and_credit(user):
     menu = next(m for m in user.window.findChildren(QMenu) if m.title() == "E&xamples")
     assert len(menu.actions()) == 8

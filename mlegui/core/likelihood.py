@@ -63,11 +63,15 @@ class Likelihood:
         least = self._table[0].shape[1] if self._precise else 1
         return max(least, *(part.shape[-1] for part in self._summary))
 
-    @lazy
+    @property
     def sketch(self) -> "Likelihood":
         """A close and cheap stand-in for a lone large sample, to find the way with."""
         if self.samples.count > 1 or self.rough or self.cost <= 2 * _SKETCH:
-            return self
+            return self  # to store this would keep each batch alive until garbage is collected
+        return self._sketch
+
+    @lazy
+    def _sketch(self) -> "Likelihood":
         return Likelihood(self.family, self.samples, self.binned(_SKETCH), rough=True)
 
     def binned(self, bins: int) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from mlegui.core.family import Family
 from mlegui.core.likelihood import Local
 from mlegui.core.pacing import checkpoint
 from mlegui.core.roots import bisect, invert
-from mlegui.core.samples import CHUNK, average
+from mlegui.core.samples import CHUNK, average, column, mean_log
 from mlegui.core.types import Array, Theta, Values
 
 
@@ -56,12 +56,12 @@ def mixture_draw(
     weights: Sequence[float],
     components: Sequence[Component],
 ) -> Array:
-    labels = np.searchsorted(np.cumsum(weights[:-1]), generator.random(size), side="right")
-    values = np.empty(size)
+    uniforms, ends = generator.random(size).ravel(), [0, *np.cumsum(weights[:-1]), np.inf]
+    values = np.empty(len(uniforms))
     for k, component in enumerate(components):
-        chosen = labels == k
-        values[chosen] = component.family.sample(generator, (1, chosen.sum()), component.theta)[0]
-    return values
+        chosen = np.flatnonzero((ends[k] <= uniforms) & (uniforms < ends[k + 1]))
+        values[chosen] = component.family.sample(generator, (1, len(chosen)), component.theta)[0]
+    return values.reshape(size)
 
 
 class KnownMixture:
@@ -74,10 +74,11 @@ class KnownMixture:
         self.latex = rf"\sum_{{k=1}}^{{{len(components)}}} w_k\,f_k(x)"
 
     def summarise(self, x: Array, weights: Array | None) -> Summary:
-        """The log of the largest component density, then each density as a share of that."""
+        """The mean log of the largest component density, then each density as a share of that."""
         logs = np.array([c.family.log_pdf(x, c.theta) for c in self.components])
         largest = logs.max(axis=0)
-        return largest, np.moveaxis(np.exp(logs - largest), 0, -2).copy()
+        logs -= largest
+        return column(average(largest, weights)), np.exp(np.moveaxis(logs, 0, -2), order="C")
 
     def pointwise(self, x: Array, theta: Theta, keys: Keys) -> list[Values]:
         return _one_by_one(self, x, theta, keys)
@@ -85,7 +86,8 @@ class KnownMixture:
     def average(self, summary: Summary, weights: Array | None, theta: Array, keys: Keys) -> Array:
         largest, densities = summary
         total = (theta.T[:, None] @ densities)[:, 0]
-        means = [average(largest + np.log(total), weights)]
+        logs = mean_log(total) if weights is None else average(np.log(total), weights)
+        means = [largest[..., 0] + logs]
         if keys[-1]:
             scores = densities * (1 / total)[:, None]
             means.append(average(scores, weights).T)

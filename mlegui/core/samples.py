@@ -7,6 +7,7 @@ from mlegui.core.types import Array, Indices, Values
 
 CHUNK = 2**15  # values worked on at once: few enough to stay in the processor's cache
 _SHORT = 500  # einsum adds short rows faster; long ones need numpy's pairwise sum
+_FACTORS, _LARGEST_LOG = 64, 700  # in one product, and how far it may go and keep its digits
 
 
 def average(terms: Values, weights: Array | None) -> Values:
@@ -22,6 +23,17 @@ def mean_product(first: Array, second: Array) -> Values:
     if first.shape[-1] <= _SHORT:
         return np.einsum("...i,...i->...", first, second) / first.shape[-1]
     return average(first * second, None)
+
+
+def mean_log(terms: Array) -> Values:
+    """For terms that lie on one side of 1. The logs of their products take a sixth of the time."""
+    n = terms.shape[-1]
+    logs = np.log(np.multiply.reduceat(terms, np.arange(0, n, _FACTORS), axis=-1))
+    means = np.add.reduce(logs, axis=-1) / n
+    if (lost := np.abs(logs) > _LARGEST_LOG).any():
+        rows = lost.any(axis=-1)
+        means[rows] = average(np.log(terms[rows]), None)
+    return means
 
 
 def column(values: Values) -> Array:

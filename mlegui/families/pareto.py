@@ -2,7 +2,7 @@ import numpy as np
 
 from mlegui.core.family import Family, Rival, Tails
 from mlegui.core.parameter import POSITIVE, Parameter
-from mlegui.core.samples import Samples, average, column
+from mlegui.core.samples import Samples, column, mean_log
 from mlegui.core.types import Theta, Values
 from mlegui.families.shared import POSITIVE_VALUES, given, no_spread
 
@@ -13,7 +13,7 @@ _UNBIASED = "(n - 2)/sum(log(x/min(x)))"
 
 def solve(x: Samples, minimum: Values | None, shape: Values | None) -> Theta:
     minimum = given(minimum, x.min)
-    return minimum, given(shape, 1 / average(np.log(x.values / column(minimum)), None))
+    return minimum, given(shape, 1 / mean_log(x.values / column(minimum)))
 
 
 def moments(x: Samples, minimum: Values | None, shape: Values | None) -> Theta:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlegui.core.pacing import checkpoint
-from mlegui.core.samples import Samples, average, column
+from mlegui.core.samples import Samples, column, mean_log
 from mlegui.core.types import Array, Values
 
 _KEPT = 6
@@ -26,7 +26,7 @@ def likely_locations(x: Samples, scale: Values, df: Values) -> Array:
         rows = np.flatnonzero(k < counts)
         places[k, rows] = ordered[rows, ((k + 0.5) * n / counts[rows]).astype(int)]
         z = (ordered[rows] - column(places[k, rows])) / column(width[rows])
-        costs[k, rows] = average(np.log(1 + z * z), None)
+        costs[k, rows] = mean_log(1 + z * z)
     costs[1:][places[1:] == places[:-1]] = np.inf
     best = np.argsort(costs, axis=0, kind="stable")[:_KEPT]
     places, costs = (np.take_along_axis(array, best, axis=0) for array in (places, costs))

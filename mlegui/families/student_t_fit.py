@@ -7,7 +7,7 @@ from scipy.special import digamma
 
 from mlegui.core.climb import newton_step
 from mlegui.core.roots import settle
-from mlegui.core.samples import Samples, average, column, mean_product
+from mlegui.core.samples import Samples, average, column, mean_log, mean_product
 from mlegui.core.types import Array, Theta, Values
 from mlegui.formula.special import polygamma_gap
 
@@ -75,7 +75,7 @@ def _newton_step(
     y *= column(root / scale)
     far = y * y
     near = far + 1
-    logs = average(np.log(near), None)
+    logs = mean_log(near)
     np.reciprocal(near, out=near)
     far *= near
     y *= near

@@ -73,10 +73,8 @@ def highest_peak(likelihood: Likelihood, model: Model, starts: Array) -> tuple[A
     """Climb from starts of shape (start, parameter, batch). Also says if a lone fit is tied."""
     theta, value = _climb_all(likelihood.sketch, model, starts)
     if likelihood.sketch is not likelihood:
-        level = np.round(value, 3)
-        repeated = np.array([(level[:k] == level[k]).any(axis=0) for k in range(len(level))])
-        hopeful = (value > value.max(axis=0) - _SKETCH_ERROR * likelihood.n) & ~repeated
-        theta, value = _climb_all(likelihood, model, np.where(hopeful[:, None], theta, np.nan))
+        hopeful = contenders(value, likelihood.n)[:, None]
+        theta, value = _climb_all(likelihood, model, np.where(hopeful, theta, np.nan))
     theta = model.relabelled(theta.swapaxes(0, 1)).swapaxes(0, 1)
     # The first of equal peaks, so that rounding does not choose between them.
     top = value.max(axis=0)
@@ -87,6 +85,13 @@ def highest_peak(likelihood: Likelihood, model: Model, starts: Array) -> tuple[A
         halfway = (theta[level[:, 0], :, 0].T + best) / 2
         tied = bool((likelihood(halfway) < top - 1e-6).any())
     return np.where(top > -np.inf, best, np.nan), tied
+
+
+def contenders(heights: Array, n: int) -> Mask:
+    """Of a sketch's peaks, with shape (peak, batch): the distinct ones that may be the top."""
+    level = np.round(heights, 3)
+    repeated = np.array([(level[:k] == level[k]).any(axis=0) for k in range(len(level))])
+    return (heights > heights.max(axis=0) - _SKETCH_ERROR * n) & ~repeated
 
 
 def _climb_all(likelihood: Likelihood, model: Model, starts: Array) -> Peaks:

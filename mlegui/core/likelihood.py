@@ -34,7 +34,7 @@ class Likelihood:
         precise: bool = False,
         rough: bool = False,
     ) -> None:
-        """`table` stands for a lone sample: values, and the share of the sample at each.
+        """`table` stands for the samples: a row of values for each, and the share at each value.
 
         With `precise`, for a lone sample, ℓ itself comes from the family's `precise_log`.
         A `rough` table only approximates the sample.
@@ -50,7 +50,7 @@ class Likelihood:
         if table is None and self.family.discrete and samples.count == 1 and samples.n > 100:
             values, counts = np.unique(samples.values, return_counts=True)
             table = values, counts / samples.n
-        return (samples.values, None) if table is None else (table[0][None], table[1])
+        return (samples.values, None) if table is None else (np.atleast_2d(table[0]), table[1])
 
     @lazy
     def _summary(self) -> Summary:
@@ -65,8 +65,12 @@ class Likelihood:
 
     @property
     def sketch(self) -> "Likelihood":
-        """A close and cheap stand-in for a lone large sample, to find the way with."""
-        if self.samples.count > 1 or self.rough or self.cost <= 2 * _SKETCH:
+        """A close and cheap stand-in for large samples, to find the way with.
+
+        A batch has one wherever each of its samples would, or their searches could end apart.
+        """
+        tallied_alone = self.family.discrete and self.samples.count > 1
+        if self.rough or tallied_alone or self.cost <= 2 * _SKETCH:
             return self  # to store this would keep each batch alive until garbage is collected
         return self._sketch
 
@@ -75,9 +79,9 @@ class Likelihood:
         return Likelihood(self.family, self.samples, self.binned(_SKETCH), rough=True)
 
     def binned(self, bins: int) -> tuple[Array, Array]:
-        """Of a lone sample: each bin's middle value, and its share."""
+        """The middle value of each bin of each sample, and each bin's share."""
         firsts, counts = self.samples.bins(bins)
-        return self.samples.sorted[0, firsts + counts // 2], counts / self.n
+        return self.samples.sorted.take(firsts + counts // 2, axis=1), counts / self.n
 
     def __call__(self, theta: Array, rows: Indices | None = None) -> Array:
         """ℓ; −∞ where θ is outside its domain, or rules out an observation."""

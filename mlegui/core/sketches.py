@@ -39,7 +39,7 @@ def _matched(
     whole: Likelihood, theta: Array, moving: tuple[int, ...], bins: int
 ) -> Likelihood | None:
     """Bins reweighted, as little as may be, to give the sample's ℓ, slope and curvature at θ."""
-    x, weights = whole.binned(bins)
+    [x], weights = whole.binned(bins)
     for order in (2, 1):
         keys = derivative_keys(moving, order)
         terms = np.array(

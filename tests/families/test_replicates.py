@@ -5,9 +5,12 @@ import itertools
 import numpy as np
 import pytest
 
+from mlegui.core.estimators import Batch
 from mlegui.core.fit import fit_sample
 from mlegui.core.likelihood import Likelihood
 from mlegui.core.model import Model
+from mlegui.core.populations import Population
+from mlegui.core.samples import Samples
 from mlegui.core.simulate import Experiment, batch_rows, draw_batch, replicate
 from mlegui.core.types import Status
 from mlegui.errors import Refusal
@@ -43,9 +46,21 @@ def experiment(name, n, replicates):
 
 
 @every_family
-@pytest.mark.parametrize("n", [6, 150])
+@pytest.mark.parametrize("n", [6, 150, 4500])
 def test_a_simulated_replicate_gets_the_fit_of_its_sample(name, n):
-    batch = draw_batch(experiment(name, n, 5), 0)
+    rows = batch_rows(n, index := int(n > 1000))  # the first batch of large samples holds only one
+    assert_fitted_as_if_alone(draw_batch(experiment(name, n, rows.start + 5), index), name)
+
+
+def test_large_samples_with_tied_outliers_get_the_mixture_that_they_would_alone():
+    """The usual starts collapse onto the ties, and what is left is a scatter of low peaks."""
+    family = CATALOGUE["normal-mixture"]
+    population = Population(family, (0.71, 3.32, 1.56, 5.22, 2.05), 0.05, 16.2)
+    values = population.sample(np.random.default_rng(9), (2, 10_000))
+    assert_fitted_as_if_alone(Batch(Model.of(family, {}), Samples(values)), family.name)
+
+
+def assert_fitted_as_if_alone(batch, name):
     fits = batch.fits("mle")
     for x, theta, status in zip(batch.samples.values, fits.theta.T, fits.status, strict=True):
         if status == Status.FAILED:

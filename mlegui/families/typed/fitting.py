@@ -159,9 +159,12 @@ class Fitter:
 
     def _search_lone(self, x: Samples, model: Model) -> _Outcome:
         likelihood = Likelihood(self.family, x)
-        start, ends, (theta, value) = self._searcher.explore(likelihood, model)
-        if value[0, 0] > -np.inf:
-            theta = theta[:, value[:, 0] >= value[0, 0] - MARGIN, 0]
+        start, ends, explored = self._searcher.explore(likelihood, model)
+        if self.probes.limited:  # the core, which climbs the last of the way, knows no joint limits
+            explored = self._searcher.summit(likelihood, model, explored)
+        theta, value = explored.theta.reshape(len(start), -1), explored.value.ravel()
+        if value[0] > -np.inf:
+            theta = theta[:, value >= value[0] - MARGIN]
             _, first = np.unique(theta.astype(np.float32), axis=1, return_index=True)
             peaks = theta[:, np.sort(first)[:4]]
             return _Outcome(peaks, model.inside(peaks[:, :1])[:, 0], None)
@@ -210,7 +213,8 @@ class Fitter:
             width, found = max(1, _AT_ONCE // max(x.n, 32)), []
             for row in range(0, x.count, width):
                 part = Likelihood(self.family, Samples(x.values[row : row + width]))
-                found.append(_found(self._searcher.explore(part, model)[2])[:, 0])
+                _, _, peaks = self._searcher.explore(part, model)
+                found.append(_found(self._searcher.summit(part, model, peaks)))
             return np.hstack(found)
         likelihood, start = Likelihood(self.family, x), self._common_start(x, model)
         rows = np.arange(x.count)

@@ -6,6 +6,7 @@ import numpy as np
 
 from mlegui.core.charts import chart_for
 from mlegui.core.climb import Peaks, newton_step
+from mlegui.core.fit import contenders
 from mlegui.core.likelihood import Likelihood
 from mlegui.core.model import Model
 from mlegui.core.samples import Samples
@@ -24,6 +25,7 @@ class Searcher:
         """Each sample searched from starts of its own, more where there is more room to get lost.
 
         Gives its best start, the ends of all searches, and its peaks by rank, the best first.
+        Those of a large sample are its sketch's: see `summit`.
         """
         x, rough = likelihood.samples, self.terrain.rough(model)
         starts = scouting.scout(x, model, many=len(model.free) > 2 and not rough)
@@ -51,6 +53,16 @@ class Searcher:
         order = np.argsort(-np.round(value, 8), axis=0, kind="stable")
         peaks = Peaks(model.relabelled(theta[:, order, each]), value[order, each])
         return starts[:, 0], ends, peaks
+
+    def summit(self, likelihood: Likelihood, model: Model, peaks: Peaks) -> Peaks:
+        """For each sample, the highest peak of ℓ itself, from the peaks that were explored."""
+        theta, value = peaks.theta.copy(), peaks.value.copy()
+        tops, rows = np.nonzero(contenders(value, likelihood.n))
+        if len(rows) and likelihood.sketch is not likelihood and not self.terrain.rough(model):
+            value[:] = -np.inf
+            exact = self.search(likelihood, model, theta[:, tops, rows], rows, polish=False)
+            theta[:, tops, rows], value[tops, rows] = model.relabelled(exact.theta), exact.value
+        return scouting.highest(Peaks(theta, np.round(value, 8)))
 
     def search(
         self, likelihood: Likelihood, model: Model, start: Array, rows: Indices, polish: bool = True

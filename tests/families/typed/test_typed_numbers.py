@@ -231,6 +231,17 @@ def test_a_fit_against_a_joint_limit_is_a_boundary(define):
     assert fit_sample(model, np.array([1.0, 2, 3])).boundary == ()
 
 
+def test_a_large_sample_under_a_joint_limit_gets_the_exact_peak(define):
+    density = "p*exp(-x) + q*exp(-x/4)/4 + (1 - p - q)*exp(-x/20)/20"
+    model = Model.of(family_for(define(density, POSITIVE, p=UNIT, q=UNIT)), {})
+    rng = np.random.default_rng(1)
+    x = rng.exponential(rng.choice([1, 4, 20], 6000, p=[0.3, 0.4, 0.3]))
+    parts, weights = stats.expon.pdf(x, scale=[[1], [4], [20]]), np.ones(3) / 3
+    for _ in range(1000):  # EM
+        weights *= (parts / (weights @ parts)).mean(axis=1)
+    assert fit_sample(model, x).theta == pytest.approx(weights[:2], rel=1e-6)
+
+
 @pytest.mark.parametrize("value", [0.0, 2.5, 1e6])
 @pytest.mark.parametrize("name", ["laplace", "normal"])
 def test_equal_values_have_no_scale(model, name, value):

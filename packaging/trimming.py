@@ -5,7 +5,7 @@ import sys
 from pathlib import PurePath
 from typing import Any
 
-Entry = tuple[str, str, str]  # the name in the bundle, the source, and the kind
+type Entry = tuple[str, str, str]  # the name in the bundle, the source, and the kind
 
 UNUSED_MODULES = [
     *("_bz2", "_lzma", "_uuid", "_hashlib", "_ssl", "ssl", "readline", "curses"),

@@ -112,3 +112,9 @@ def test_start_up_imports_nothing_slow():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"sympy", "scipy.stats", "scipy.optimize", "PySide6"} & set(loaded)
     assert "mlegui.families.typed.building" not in loaded
+
+
+def test_the_window_opens_without_the_slow_imports():
+    code = "import sys, mlegui.gui.window; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"sympy", "ziamath", "scipy.optimize", "mlegui.study.tables"} & set(loaded)

@@ -24,7 +24,7 @@ jobs:
       matrix:
         include:
           # A bundle needs a C library as new as its builder's, so Linux builds on an old one.
-          - { system: linux, runner: ubuntu-latest, container: "python:3.11-bookworm" }
+          - { system: linux, runner: ubuntu-latest, container: "python:3.14-bookworm" }
           - { system: windows, runner: windows-latest }
           - { system: macos, runner: macos-latest }
     steps:
@@ -32,7 +32,7 @@ jobs:
       - uses: actions/setup-python@v6
         if: ${{ !matrix.container }}
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: python -m pip install uv
       - name: Build and smoke-test the packages
         run: packaging/build
@@ -50,12 +50,14 @@ jobs:
         run: packaging/run --locked pytest
 
   checks:
-    name: Tests, wheel and linters on a newer Python
+    name: Tests, wheel and linters on the latest Python
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.14"
+          python-version: "3.15"
       - run: .ci/run
+        env:
+          UV_PYTHON: "3.15"

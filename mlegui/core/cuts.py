@@ -86,7 +86,7 @@ class Cut:
                 return float(edge)
             return self._crossing(grid[inner], grid[outer], fall)
 
-        runs = np.flatnonzero(np.diff(high)).reshape(-1, 2)
+        runs = np.flatnonzero(np.diff(high)).reshape(-1, 2).tolist()
         return [(end(a, a - 1, domain.low), end(b - 1, b, domain.high)) for a, b in runs]
 
     def _crossing(self, inner: float, outer: float, fall: float) -> float:

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from mlegui.core.averages import Averages
 
 # Which derivative: () is the log-density itself, (i,) a score, (i, j) an entry of the Hessian.
-Keys = tuple[tuple[int, ...], ...]
+type Keys = tuple[tuple[int, ...], ...]
 # What a density keeps of a batch of samples; each array has a row for each sample.
-Summary = tuple[Array, ...]
+type Summary = tuple[Array, ...]
 
 
 @functools.cache
@@ -80,7 +80,7 @@ class FormulaDensity:
         return frozenset().union(*(names - {"x"} for names in inside if "x" in names))
 
     @functools.cached_property
-    def _averages(self) -> "Averages":
+    def _averages(self) -> Averages:
         from mlegui.core.averages import Averages  # sympy is slow to import
 
         smooth = [i for i, p in enumerate(self._parameters) if not p.domain.integer]
@@ -119,7 +119,7 @@ class FormulaDensity:
             means[:, there, 0] = limit.average(summary, weights, theta[:, there], keys)
         return means[..., 0]
 
-    def _limits_reached(self, theta: Theta) -> Iterator[tuple["FormulaDensity", Values]]:
+    def _limits_reached(self, theta: Theta) -> Iterator[tuple[FormulaDensity, Values]]:
         for index, limit in self._limits.items():
             if (there := np.isinf(theta[index])).any():
                 yield limit, there

@@ -15,7 +15,7 @@ class Empirical:
     shares: Array
 
     @classmethod
-    def of(cls, x: Array) -> "Empirical":
+    def of(cls, x: Array) -> Empirical:
         values, counts = np.unique(x, return_counts=True)
         return cls(values, counts / len(x))
 

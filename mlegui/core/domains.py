@@ -112,7 +112,7 @@ class Support:
     integer: bool
 
     @classmethod
-    def read(cls, text: str, names: Mapping[str, str]) -> "Support":
+    def read(cls, text: str, names: Mapping[str, str]) -> Support:
         """From "(0, 1)", "[minimum, inf)" or, for integers, "0..trials"."""
         if match := _INTERVAL.fullmatch(text.strip()):
             closed = (match[1] == "[", match[4] == "]")

@@ -43,7 +43,7 @@ class Estimator:
         return parse(text, names, {**FUNCTIONS, **SUMMARIES, "noise": 0})
 
     @classmethod
-    def read(cls, model: Model, text: str) -> "Estimator":
+    def read(cls, model: Model, text: str) -> Estimator:
         tree = cls.parse(model.family, text)
         if unknown := sorted(names_in(tree) & model.free_names):
             raise Refusal(f"The estimator “{text}” uses {unknown[0]}, which is not known.")

@@ -64,8 +64,8 @@ class Exact(NamedTuple):
         return self.variance + self.bias * self.bias
 
 
-Atoms = tuple[Array, Array]  # values and their probabilities
-Quantile = Callable[[Array], Array]
+type Atoms = tuple[Array, Array]  # values and their probabilities
+type Quantile = Callable[[Array], Array]
 
 
 class _Unknown(Exception):

@@ -22,7 +22,7 @@ class Obstacle(Reason):
     undecided: bool = False  # it may have the form, for all that is known
 
 
-def exponential_form(model: Model) -> "Form | Obstacle":
+def exponential_form(model: Model) -> Form | Obstacle:
     for i in model.free:
         if reason := model.irregularity(i):
             return Obstacle(f"{reason.text}, but h(x) alone must decide where the density is 0")
@@ -32,7 +32,7 @@ def exponential_form(model: Model) -> "Form | Obstacle":
 
 
 @functools.lru_cache(maxsize=64)
-def _derived(family: Family, free: tuple[int, ...], infinite: str | None) -> "Form | Obstacle":
+def _derived(family: Family, free: tuple[int, ...], infinite: str | None) -> Form | Obstacle:
     """The form depends on which parameters are known, and not on their values."""
     from mlegui.core.derivation.algebra import TooLong  # sympy is slow to import
     from mlegui.core.natural import Terms, bounded
@@ -53,7 +53,7 @@ def _derived(family: Family, free: tuple[int, ...], infinite: str | None) -> "Fo
         return Obstacle("the formula is too long to multiply out", undecided=True)
 
 
-def _judged(terms: "Terms", free: tuple[int, ...]) -> "Form | Obstacle":
+def _judged(terms: Terms, free: tuple[int, ...]) -> Form | Obstacle:
     from mlegui.core.natural import Form
 
     family = terms.family

@@ -73,8 +73,8 @@ def target_range(model: Model, target: Target) -> tuple[float, float]:
         domain = family.parameters[target.index].domain
         return domain.low, domain.high
     values = [target(_grid(model, target, reach)) for reach in _REACHES]
-    least = -_limit([np.fmax.reduce(-each, initial=-np.inf) for each in values])
-    most = _limit([np.fmax.reduce(each, initial=-np.inf) for each in values])
+    least = -_limit([float(np.fmax.reduce(-each, initial=-np.inf)) for each in values])
+    most = _limit([float(np.fmax.reduce(each, initial=-np.inf)) for each in values])
     if family.variance and target == Target.read(family, family.variance):
         least = max(least, 0)  # far out, its formula can cancel to below 0
     return least + 0.0, most

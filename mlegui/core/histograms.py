@@ -8,7 +8,7 @@ import numpy as np
 
 from mlegui.core.types import Array
 
-Range = tuple[float, float]
+type Range = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from mlegui.core.intervals import target_unit
 from mlegui.core.profiles import target_profile
 from mlegui.core.sections import FRAMED_FALL
 from mlegui.core.targets import Target
-from mlegui.core.types import Array, Mask
+from mlegui.core.types import Array, Indices, Mask
 from mlegui.errors import Refusal
 
 _LEVELS = 300
@@ -35,11 +35,11 @@ class Net:
 
     @classmethod
     @np.errstate(all="ignore")
-    def of(cls, target: Target, theta: Array, height: Array) -> "Net":
+    def of(cls, target: Target, theta: Array, height: Array) -> Net:
         alpha = target(theta)
         return cls(theta, height, alpha, _unbroken(target, theta, alpha))
 
-    def turned(self, target: Target) -> "Net":
+    def turned(self, target: Target) -> Net:
         """With its columns as rows."""
         theta, alpha = self.theta.swapaxes(1, 2), self.alpha.T
         return Net(theta, self.height.T, alpha, _unbroken(target, theta, alpha))
@@ -102,7 +102,7 @@ def induced(fit: Fit, target: Target, net: Net) -> Induced:
     return Induced(levels, top, best, span, isolated)
 
 
-def _crossings(net: Net, levels: Array, fall: float) -> tuple[Array, Array, Array]:
+def _crossings(net: Net, levels: Array, fall: float) -> tuple[Indices, Array, Array]:
     """Wherever a thread passes one of the levels: which level, the height there, and θ."""
     ends = net.height[:, :-1], net.height[:, 1:]
     taut = net.joined & (np.minimum(*ends) > -np.inf) & (np.maximum(*ends) > -fall)

@@ -21,7 +21,7 @@ class Law:
     up_to: Array
 
     @classmethod
-    def of_sample(cls, ordered: Array) -> "Law":
+    def of_sample(cls, ordered: Array) -> Law:
         """A large sample is thinned, least of all in its tails."""
         count, kept = len(ordered), ordered
         if count > _KNOTS:
@@ -32,7 +32,7 @@ class Law:
         return cls(values, below / max(count, 1), up_to / max(count, 1))
 
     @classmethod
-    def of_atoms(cls, values: Array, weights: Array) -> "Law":
+    def of_atoms(cls, values: Array, weights: Array) -> Law:
         distinct, which = np.unique(values, return_inverse=True)
         up_to = np.cumsum(np.bincount(which, weights), dtype=float)
         return cls(distinct, np.r_[0, up_to[:-1]], up_to)

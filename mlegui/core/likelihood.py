@@ -1,13 +1,12 @@
 """The log-likelihood ℓ of a batch of samples, with its gradient and Hessian."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from mlegui.core.density import Keys, Summary, derivative_keys
 from mlegui.core.family import Family
-from mlegui.core.lazy import lazy
 from mlegui.core.pacing import checkpoint
 from mlegui.core.samples import CHUNK, Samples, average
 from mlegui.core.types import Array, Indices, Mask
@@ -43,7 +42,7 @@ class Likelihood:
         self.family, self.samples, self.n = family, samples, samples.n
         self._given = table
 
-    @lazy
+    @cached_property
     def _table(self) -> tuple[Array, Array | None]:
         """Rows of values, with their shares if these differ. A closed-form fit never asks."""
         samples, table = self.samples, self._given
@@ -52,19 +51,19 @@ class Likelihood:
             table = values, counts / samples.n
         return (samples.values, None) if table is None else (np.atleast_2d(table[0]), table[1])
 
-    @lazy
+    @cached_property
     def _summary(self) -> Summary:
         with np.errstate(all="ignore"):
             return self.family.log_density.summarise(*self._table)
 
-    @lazy
+    @cached_property
     def cost(self) -> int:
         """How many numbers are read for each value of ℓ: few, given sufficient statistics."""
         least = self._table[0].shape[1] if self._precise else 1
         return max(least, *(part.shape[-1] for part in self._summary))
 
     @property
-    def sketch(self) -> "Likelihood":
+    def sketch(self) -> Likelihood:
         """A close and cheap stand-in for large samples, to find the way with.
 
         A batch has one wherever each of its samples would, or their searches could end apart.
@@ -74,8 +73,8 @@ class Likelihood:
             return self  # to store this would keep each batch alive until garbage is collected
         return self._sketch
 
-    @lazy
-    def _sketch(self) -> "Likelihood":
+    @cached_property
+    def _sketch(self) -> Likelihood:
         return Likelihood(self.family, self.samples, self.binned(_SKETCH), rough=True)
 
     def binned(self, bins: int) -> tuple[Array, Array]:

@@ -20,7 +20,7 @@ class Model:
     known: tuple[Values | None, ...]  # for each parameter its value, or None if it is free
 
     @classmethod
-    def of(cls, family: Family, known: Mapping[str, float]) -> "Model":
+    def of(cls, family: Family, known: Mapping[str, float]) -> Model:
         return cls(family, tuple(known.get(name) for name in family.names))
 
     @cached_property
@@ -57,12 +57,12 @@ class Model:
         return {name: v for name, v in self.family.named(self.known).items() if v is not None}
 
     @cached_property
-    def pattern(self) -> "Model":
+    def pattern(self) -> Model:
         """The same parameters known, at their defaults: a key for what no value affects."""
         usual = {i: p.default for i, p in enumerate(self.family.parameters) if i not in self.free}
         return self.holding(usual)
 
-    def holding(self, values: Mapping[int, Values]) -> "Model":
+    def holding(self, values: Mapping[int, Values]) -> Model:
         return Model(self.family, tuple(values.get(i, old) for i, old in enumerate(self.known)))
 
     def complete(self, theta: Theta, count: int = 1) -> Array:

@@ -46,14 +46,14 @@ def bounded() -> Iterator[None]:
     try:
         with allowance(MAX_CALLS, ""):
             yield
-    except (Refusal, RecursionError):
+    except Refusal, RecursionError:
         raise TooLong from None
 
 
 class Form:
     """Its methods take θ whole, with a column for each member of a batch."""
 
-    def __init__(self, terms: "Terms") -> None:
+    def __init__(self, terms: Terms) -> None:
         self._terms, self._free = terms, terms.free
         self._natural, self._statistics = map(sympy.Matrix, zip(*terms.pairs, strict=True))
         self._jacobian = self._natural.jacobian(self._free)
@@ -206,7 +206,7 @@ class Terms:
                 statistics.append(data)
                 continue
             statistics = [t + share * data for t, share in zip(statistics, shares, strict=True)]
-            constant = coefficient - sum(map(operator.mul, shares, naturals))
+            constant = coefficient - sum(map(operator.mul, shares, naturals, strict=True))
             constant = with_values(constant, {s: _ratio(self.example[s]) for s in self.free})
             self.log_base += tamed(sympy.logcombine(constant, force=True)) * data
         pairs = zip(naturals, statistics, strict=True)

@@ -23,8 +23,8 @@ _CHEAP = 300  # terms of ℓ, which take little longer than one does
 _FAR = 1e15  # times a parameter's own size
 
 # ℓ at some points (free parameter, batch), and a function for the next ones: a run may end first.
-Move = tuple[Array, Callable[[], Array]]
-Step = Callable[[Course, Array, float], Move]  # from points and a step size
+type Move = tuple[Array, Callable[[], Array]]
+type Step = Callable[[Course, Array, float], Move]  # from points and a step size
 
 
 def gradient_step(course: Course, points: Array, size: float) -> Move:
@@ -197,7 +197,7 @@ class Iterates(NamedTuple):
     steps: Indices
 
     @classmethod
-    def blank(cls, size: int, count: int, most_steps: int) -> "Iterates":
+    def blank(cls, size: int, count: int, most_steps: int) -> Iterates:
         points = np.full((most_steps + 1, size, count), np.nan)
         return cls(points, points[:, 0].copy(), np.full(count, most_steps))
 

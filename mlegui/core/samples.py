@@ -1,8 +1,9 @@
 """A batch of samples, with the summaries that fits and estimators share."""
 
+from functools import cached_property
+
 import numpy as np
 
-from mlegui.core.lazy import lazy
 from mlegui.core.types import Array, Indices, Values
 
 CHUNK = 2**15  # values worked on at once: few enough to stay in the processor's cache
@@ -49,38 +50,38 @@ class Samples:
         self.values, self.drawn_at = np.atleast_2d(values), drawn_at
         self.count, self.n = self.values.shape
 
-    @lazy
+    @cached_property
     def sorted(self) -> Array:
         return np.sort(self.values, axis=1)
 
-    @lazy
+    @cached_property
     def min(self) -> Array:
         return self.sorted[:, 0] if "sorted" in vars(self) else self.values.min(axis=1)
 
-    @lazy
+    @cached_property
     def max(self) -> Array:
         return self.sorted[:, -1] if "sorted" in vars(self) else self.values.max(axis=1)
 
-    @lazy
+    @cached_property
     def mean(self) -> Array:
         return average(self.values, None)
 
-    @lazy
+    @cached_property
     def variance(self) -> Array:
         """With divisor n."""
         deviations = self.values - column(self.mean)
         drift = average(deviations, None)  # the rounding error in the mean
         return np.maximum(mean_product(deviations, deviations) - drift * drift, 0)
 
-    @lazy
-    def logs(self) -> "Samples":
+    @cached_property
+    def logs(self) -> Samples:
         return Samples(np.log(self.values))
 
     @property
     def median(self) -> Array:
         return self.quantile(0.5)
 
-    @lazy
+    @cached_property
     def width(self) -> Array:
         """The interquartile range, or where ties make that 0, the range over n."""
         width = self.quantile(0.75) - self.quantile(0.25)

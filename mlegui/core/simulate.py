@@ -34,7 +34,7 @@ _BATCH = 2**17
 DISPLAYED, _REPLICATES, _NOISE = range(3)  # the random streams of one seed
 
 # Given a batch and its number, arrays whose last axis runs along the batch.
-Measure = Callable[[Batch, int], Sequence[Array]]
+type Measure = Callable[[Batch, int], Sequence[Array]]
 
 # Once glibc has freed a block this large, it stops returning each batch's memory to the system.
 np.empty(2**21)

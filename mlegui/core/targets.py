@@ -32,7 +32,7 @@ class Target:
     tree: Tree
 
     @classmethod
-    def read(cls, family: Family, text: str) -> "Target":
+    def read(cls, family: Family, text: str) -> Target:
         if family.integrated and (moment := text.replace(" ", "")) in MOMENTS:
             return cls(family, Call(moment.removesuffix("(x)"), (Name("x"),)))
         target = cls(
@@ -46,7 +46,7 @@ class Target:
         return target
 
     @classmethod
-    def parameter(cls, family: Family, index: int) -> "Target":
+    def parameter(cls, family: Family, index: int) -> Target:
         return cls(family, Name(family.names[index]))
 
     @property
@@ -116,7 +116,7 @@ class Target:
 
 
 @functools.lru_cache(maxsize=64)
-def _derivatives(target: Target, free: tuple[int, ...]) -> "Program | None":
+def _derivatives(target: Target, free: tuple[int, ...]) -> Program | None:
     """None if the formula is too intricate."""
     from mlegui.formula.derivatives import differentiated  # sympy is slow to import
 

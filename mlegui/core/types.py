@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
-Mask = NDArray[np.bool_]
-Indices = NDArray[np.intp]
-Values = Any  # a number, or an array that broadcasts against the batch
-Theta = Sequence[Values] | Array  # a value for each parameter, in order
+type Array = NDArray[np.float64]
+type Mask = NDArray[np.bool_]
+type Indices = NDArray[np.intp]
+type Values = Any  # a number, or an array that broadcasts against the batch
+type Theta = Sequence[Values] | Array  # a value for each parameter, in order
 
 
 @dataclass(frozen=True)

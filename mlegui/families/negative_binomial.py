@@ -54,7 +54,7 @@ def solve(x: Samples, mean: Values | None, size: Values | None) -> Theta | None:
         return x.mean, size
     if mean is not None or (top := int(x.values.max()) + 1) > 4 * x.n + 200:
         return None
-    cells = x.values.astype(np.intp) + top * column(np.arange(x.count))
+    cells = x.values.astype(np.intp) + top * np.arange(x.count)[:, None]
     tallies = np.bincount(cells.ravel(), minlength=top * x.count).reshape(-1, top)
     above = (x.n - tallies.cumsum(axis=1)) / x.n
     size = moments(x, None, None)[1]  # infinite exactly when the MLE is

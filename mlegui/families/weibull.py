@@ -67,7 +67,7 @@ def tails(n: int, free: frozenset[str], shape: float, scale: float) -> Tails:
 def information(shape: float, scale: float) -> Array:
     """That of the Gumbel −log x, whose location is −log scale and whose scale is 1/shape."""
     slopes = np.array([[0, -1 / scale], [-1 / shape / shape, 0]])
-    return slopes.T @ gumbel.FAMILY.information(0.0, 1 / shape) @ slopes
+    return slopes.T @ np.asarray(gumbel.FAMILY.information(0.0, 1 / shape)) @ slopes
 
 
 FAMILY = Family(

@@ -9,7 +9,7 @@ from scipy import special
 
 from mlegui.formula.syntax import Call, Name, Number, Tree
 
-Operations = Mapping[str, Callable[..., Any]]
+type Operations = Mapping[str, Callable[..., Any]]
 
 OPERATIONS: Operations = {
     "+": operator.add,

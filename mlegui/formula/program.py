@@ -11,7 +11,7 @@ from scipy.special import expit
 from mlegui.formula import special, symbolic
 from mlegui.formula.symbolic import Expr
 
-Functions = Mapping[Any, Callable[..., Any]]
+type Functions = Mapping[Any, Callable[..., Any]]
 
 _FUNCTIONS: Functions = {
     sympy.exp: np.exp,

@@ -8,7 +8,7 @@ import math
 import operator
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 import sympy
 
@@ -16,7 +16,7 @@ from mlegui.errors import Refusal
 from mlegui.formula.arrays import Operations, evaluate
 from mlegui.formula.syntax import COMPARISONS, Call, Name, Number, Tree, functions_in, names_in
 
-Expr: TypeAlias = Any
+type Expr = Any
 
 _EXACT = 64  # exact arithmetic on larger powers can take for ever
 _TOO_LARGE = "Part of the formula is a number that is too large, or is undefined."

@@ -48,10 +48,10 @@ class Call:
     """A function, an operator ("+", "neg", "<", "[]") or a constant, with its arguments."""
 
     function: str
-    arguments: tuple["Tree", ...] = ()
+    arguments: tuple[Tree, ...] = ()
 
 
-Tree = Number | Name | Call
+type Tree = Number | Name | Call
 
 
 class FormulaError(Refusal):

@@ -39,7 +39,7 @@ def _settings() -> QSettings:
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "mlegui", "mlegui")
 
 
-def open_window(app: QApplication) -> "Window":
+def open_window(app: QApplication) -> Window:
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
     from mlegui.gui.window import Window

@@ -45,7 +45,7 @@ def add(
     return action
 
 
-def add_menus(window: "Window") -> None:
+def add_menus(window: Window) -> None:
     bar = window.menuBar()
     _file_menu(window, bar.addMenu("&File"))
     _edit_menu(window, bar.addMenu("&Edit"))
@@ -55,7 +55,7 @@ def add_menus(window: "Window") -> None:
     _help_menu(window, bar.addMenu("&Help"))
 
 
-def _file_menu(window: "Window", menu: QMenu) -> None:
+def _file_menu(window: Window, menu: QMenu) -> None:
     add(menu, "&New", lambda: window.filer.new())
     add(menu, "&Open…", window.importer.choose_file, _Key.Open)
     recent = menu.addMenu("Open &recent")
@@ -72,7 +72,7 @@ def _file_menu(window: "Window", menu: QMenu) -> None:
     add(menu, "&Quit", window.close, "Ctrl+Q")
 
 
-def _list_recent(window: "Window", menu: QMenu) -> None:
+def _list_recent(window: Window, menu: QMenu) -> None:
     menu.clear()
     for path in window.keeper.recent:
         add(
@@ -84,7 +84,7 @@ def _list_recent(window: "Window", menu: QMenu) -> None:
         menu.addAction("No recent files").setEnabled(False)
 
 
-def _edit_menu(window: "Window", menu: QMenu) -> None:
+def _edit_menu(window: Window, menu: QMenu) -> None:
     store = window.store
     add(menu, "&Undo", store.undo, _Key.Undo)
     add(menu, "&Redo", store.redo, "Ctrl+Shift+Z", _Key.Redo)
@@ -93,7 +93,7 @@ def _edit_menu(window: "Window", menu: QMenu) -> None:
     add(menu, "&New sample", partial(store.edit, edits.new_sample), "Ctrl+N")
 
 
-def _view_menu(window: "Window", menu: QMenu) -> None:
+def _view_menu(window: Window, menu: QMenu) -> None:
     store, look = window.store, window.look
     for index in range(window.tabs.count()):
         title = window.tabs.tabText(index)
@@ -127,7 +127,7 @@ def _view_menu(window: "Window", menu: QMenu) -> None:
     add(menu, "&Usual text size", partial(look.choose, text_size=theme.USUAL_TEXT_SIZE), "Ctrl+0")
 
 
-def _lessons_menu(window: "Window", menu: QMenu) -> None:
+def _lessons_menu(window: Window, menu: QMenu) -> None:
     add(menu, "&Browse the lessons…", lambda: window.teacher.show_gallery(), "Ctrl+L")
     add(menu, "&Write a lesson", lambda: window.teacher.write())
     menu.addSeparator()
@@ -142,7 +142,7 @@ def _lessons_menu(window: "Window", menu: QMenu) -> None:
         window.lesson_changed.connect(action.setEnabled)
 
 
-def _help_menu(window: "Window", menu: QMenu) -> None:
+def _help_menu(window: Window, menu: QMenu) -> None:
     add(menu, "&Explain the terms here", window.help.explain, "F1")
     add(menu, "&Glossary", window.help.glossary)
     add(menu, "&Keys and mouse", window.help.shortcuts, "Ctrl+/")
@@ -151,7 +151,7 @@ def _help_menu(window: "Window", menu: QMenu) -> None:
     add(menu, "&About mlegui", window.help.about)
 
 
-def _examples_menu(window: "Window", menu: QMenu) -> None:
+def _examples_menu(window: Window, menu: QMenu) -> None:
     menu.setToolTipsVisible(True)
     for example in examples():
         action = add(menu, example.title, partial(window.replace_data, edits.load_example, example))

@@ -29,7 +29,6 @@ def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(*arguments: Any, **named: Any) -> Any:
         try:
             return method(*arguments, **named)
-        # Python 3.11 makes an error's object only when it is caught. PySide reads it regardless.
         except Exception as error:
             traceback.clear_frames(error.__traceback__)  # or a QPainter would outlive its widget
             raise

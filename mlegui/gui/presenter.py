@@ -68,7 +68,7 @@ class Presenter(QObject):
 
     def _current(self, follower: Follower) -> bool:
         latest = map(self._worker.answer, follower.requests)
-        return not follower.lag and all(map(operator.is_, latest, follower.answers))
+        return not follower.lag and all(map(operator.is_, latest, follower.answers, strict=False))
 
     def _frame(self) -> None:
         began, worker, asking = time.monotonic(), self._worker, self.outdated

@@ -50,7 +50,9 @@ class Readout:
 
     def present(self, scene: Scene, answers: Sequence[Answer | None]) -> None:
         state = (scene, self.context(), *answers)
-        if len(state) == len(self._shown) and all(map(operator.is_, state, self._shown)):
+        if len(state) == len(self._shown) and all(
+            map(operator.is_, state, self._shown, strict=True)
+        ):
             return
         self._shown = state
         if self.tells_truth and scene.truth_hidden:

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
@@ -19,8 +19,6 @@ from mlegui.study.scene import Scene
 _DELAY_MS = 400
 _MOST_WINDOWS = 50
 
-Kept = TypeVar("Kept")
-
 
 class Work(NamedTuple):
     scene: Scene
@@ -28,7 +26,7 @@ class Work(NamedTuple):
     modified: bool = False
 
 
-class Autosave(QObject, Generic[Kept]):
+class Autosave[Kept](QObject):
     """Writes `what` to one file, soon after each change, off the window's thread."""
 
     failed = Signal(str)

@@ -1,15 +1,12 @@
 """Qt guesses whether a string is rich text. Users' text must stay text, so never let it guess."""
 
 import html
-from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from mlegui.gui import theme
-
-Widget = TypeVar("Widget", bound=QWidget)
 
 
 def tooltip(text: str) -> str:
@@ -18,7 +15,7 @@ def tooltip(text: str) -> str:
     return f"<table cellpadding=4><tr><td>{lines}</td></tr></table>" if text else ""
 
 
-def described(widget: Widget, name: str = "", tip: str = "") -> Widget:
+def described[Widget: QWidget](widget: Widget, name: str = "", tip: str = "") -> Widget:
     """The widget, given a name for screen readers and a tooltip."""
     widget.setAccessibleName(name)
     widget.setToolTip(tooltip(tip))

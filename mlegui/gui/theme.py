@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from PySide6.QtGui import QColor, QFont, QFontMetricsF
 
@@ -88,10 +88,8 @@ _NEUTRALS = {
     },
 }
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def cached(function: Function) -> Function:
+def cached[Function: Callable[..., Any]](function: Function) -> Function:
     """Keep results until the look changes."""
     _caches.append(functools.lru_cache(maxsize=1024)(function))
     return _caches[-1]

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 _FULL_SCREEN = Qt.WindowState.WindowFullScreen
 
 
-def _read_document(path: Path) -> "Scene | Lesson":
+def _read_document(path: Path) -> Scene | Lesson:
     from mlegui.study.lessons.lesson import scene_or_lesson_in
 
     return document.read(path, scene_or_lesson_in)
@@ -95,13 +95,13 @@ class Window(QMainWindow):
         self.presenter.refresh()
 
     @cached_property
-    def exporter(self) -> "Exporter":
+    def exporter(self) -> Exporter:
         from mlegui.gui.exporting.exporter import Exporter
 
         return Exporter(self)
 
     @cached_property
-    def editor(self) -> "ModelEditor":
+    def editor(self) -> ModelEditor:
         from mlegui.gui.modelling import ModelEditor
 
         self.closed.connect((editor := ModelEditor(self, self.store)).shut_down)
@@ -109,13 +109,13 @@ class Window(QMainWindow):
         return editor
 
     @cached_property
-    def teacher(self) -> "Teacher":
+    def teacher(self) -> Teacher:
         from mlegui.gui.lessons.teacher import Teacher
 
         return Teacher(self)
 
     @property
-    def filer(self) -> "Keeper | Teacher":
+    def filer(self) -> Keeper | Teacher:
         """Who sees to File > New, Open and Save."""
         return self.teacher if self.keeper.set_aside else self.keeper
 
@@ -148,7 +148,7 @@ class Window(QMainWindow):
     def replace_data(self, edit: Callable[..., Scene], source: object) -> None:
         self.keeper.confirm_new_data(lambda: self.store.edit(edit, source))
 
-    def _open_document(self, found: "Scene | Lesson", path: Path) -> None:
+    def _open_document(self, found: Scene | Lesson, path: Path) -> None:
         if isinstance(found, Scene):
             self.filer.open(found, path)
         else:

@@ -25,7 +25,7 @@ class Dataset:
         """Whether there is no file to get these values from again."""
         return self.source in (TYPED, PASTED) or self.source.endswith(EDITED)
 
-    def edited(self, values: NDArray[np.float64]) -> "Dataset":
+    def edited(self, values: NDArray[np.float64]) -> Dataset:
         """The notes described the data as they were, and an example's credit no longer fits."""
         source = self.source.removesuffix(EDITED) or TYPED
         return Dataset(values, self.name, source + EDITED * (source != TYPED), trials=self.trials)

@@ -20,7 +20,7 @@ _LEVELS = np.linspace(0.004, 0.996, 21)
 _BEYOND = np.geomspace(0.02, 3, 14)
 _PLACES = np.r_[-_BEYOND, np.linspace(0, 1, 110), 1 + _BEYOND]  # in spans
 
-Curve = tuple[Array, Array]
+type Curve = tuple[Array, Array]
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from mlegui.core.model import Model
 from mlegui.core.scales import Frame, frame_for
 from mlegui.core.sections import FRAMED_FALL, Section, curve, heights, surface
 from mlegui.core.sketches import sketched
-from mlegui.core.types import Array
+from mlegui.core.types import Array, Indices
 from mlegui.study.fitting import fitted
 from mlegui.study.refining import refined
 from mlegui.study.requests import shared
@@ -30,7 +30,7 @@ _COARSE, _FINE = 25, 53
 _QUICK = 100_000  # terms of ℓ that take about a millisecond
 _PROFILE_COST = 60  # a refit, in evaluations of ℓ
 
-Band = tuple[Array, Array]  # the outline of a region: its points, and where each ring starts
+type Band = tuple[Array, Indices]  # the outline of a region: its points, and where each ring starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +88,7 @@ def _bands(section: Section) -> tuple[tuple[Band, ...], tuple[Band, ...]]:
 
     def band(fall: float) -> Band:
         [points], [offsets] = contours.filled(-1, np.sqrt(2 * fall))
-        return (np.empty((0, 2)), np.zeros(1)) if points is None else (points, offsets)
+        return (np.empty((0, 2)), np.zeros(1, np.intp)) if points is None else (points, offsets)
 
     return tuple(map(band, FALLS)), tuple(map(band, -np.log(SHARES)))
 

@@ -1,16 +1,16 @@
 """Requests about a large sample are answered twice: at once from a sketch, and then exactly."""
 
 from collections.abc import Callable, Generator
-from typing import Any, TypeVar
+from typing import Any
 
 from mlegui.study.fitting import fit_if_any
 from mlegui.study.requests import AT_LEISURE, last_of, steps_of
 from mlegui.study.scene import Problem
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def refined(slowly: bool = False, refits: bool = False) -> Callable[[Function], Function]:
+def refined[Function: Callable[..., Any]](
+    slowly: bool = False, refits: bool = False
+) -> Callable[[Function], Function]:
     """Marks a function whose first argument is a `Problem`, or a tuple with one as `problem`.
 
     Called directly, it is unchanged. With `slowly`, its exact answer may take many seconds.

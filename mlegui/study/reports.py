@@ -148,7 +148,7 @@ def _known(model: Model) -> str:
 
 def text_table(rows: list[list[str]]) -> str:
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
-    lines = ("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    lines = ("   ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows)
     return "\n".join(lines)
 
 

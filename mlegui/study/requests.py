@@ -5,12 +5,9 @@ import inspect
 import time
 from collections.abc import Callable, Generator, Hashable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 from mlegui.errors import Refusal
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 class Request(NamedTuple):
@@ -52,7 +49,7 @@ def last_of(steps: Generator[Any, None, Any]) -> Any:
         return last if end.value is None else end.value
 
 
-def ask(
+def ask[**Arguments](
     function: Callable[Arguments, Any], *arguments: Arguments.args, **_: Arguments.kwargs
 ) -> Request:
     """The request to call `function` with these hashable, positional arguments."""
@@ -82,7 +79,9 @@ class Schedule:
         return due
 
 
-def shared(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def shared[**Arguments, Result](
+    function: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
     """Remember the last few results, and refusals, of a step that several requests take."""
 
     @functools.lru_cache(maxsize=6)

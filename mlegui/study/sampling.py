@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -29,8 +28,6 @@ from mlegui.study.scene import Contest, Problem, Repeats, Simulated
 QUICK_N = 5000  # up to here, a first batch is quick enough to wait for
 _CELLS = 800
 _FOR_A_SPAN = 50_000  # estimates
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +92,7 @@ class Entrants:
     def runners(self) -> tuple[Estimator, ...]:
         return tuple(each for each in self.estimators if isinstance(each, Estimator))
 
-    def placed(self, results: Iterable[Result]) -> tuple[Result | Reason, ...]:
+    def placed[Result](self, results: Iterable[Result]) -> tuple[Result | Reason, ...]:
         """The runners' results, with a reason in the place of each estimator that cannot run."""
         each = iter(results)
         return tuple(e if isinstance(e, Reason) else next(each) for e in self.estimators)
@@ -162,7 +159,8 @@ class Judge:
             bars, law = _histogram(ordered, span), Law.of_sample(ordered)
             return Distribution(figures, bars, law, len(ordered), examples)
 
-        distributions = map(distribution, found, self.tails)  # one at a time, to save memory
+        # One at a time, to save memory.
+        distributions = map(distribution, found, self.tails, strict=True)
         done = len(found[0].values) if found else total
         return Sampling(done, total, self.truth, self.bound, span, self.field.placed(distributions))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from mlegui.core.family import Family, Quantity
 from mlegui.core.histograms import Range
@@ -13,9 +13,8 @@ from mlegui.study.dataset import Dataset
 from mlegui.study.knobs import Knob, Offer
 from mlegui.study.typed import Typed, typed_estimators, typed_targets
 
-Options = TypeVar("Options")
 # A value for each parameter. None leaves the choice to the app, which places it near the fit.
-Point = tuple[float | None, ...]
+type Point = tuple[float | None, ...]
 
 
 class Simulated(NamedTuple):
@@ -34,7 +33,7 @@ class Problem(NamedTuple):
     rough: bool = False  # a sketch of a large sample will do for ℓ
 
     @property
-    def exact(self) -> "Problem":
+    def exact(self) -> Problem:
         return Problem(self.model, self.source)
 
     @property
@@ -99,7 +98,7 @@ class Scene:
     enlarged: str | None = None  # the title of a panel that fills the window
     hide_truth: bool = False
     locks: frozenset[Lock] = frozenset()
-    ghost: "Scene | None" = None
+    ghost: Scene | None = None
 
     @property
     def truth_hidden(self) -> bool:
@@ -166,5 +165,5 @@ class Scene:
         ordered = dict.fromkeys(i for i in (*self.preferred_axes, *free) if i in free)
         return tuple(ordered)[: min(self.model.dimension, 2)]
 
-    def option(self, kind: type[Options]) -> Options:
+    def option[Options](self, kind: type[Options]) -> Options:
         return next((each for each in self.options if type(each) is kind), None) or kind()

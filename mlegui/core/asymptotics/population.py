@@ -27,7 +27,7 @@ from mlegui.core.quadrature import nodes
 from mlegui.core.types import Array, Theta
 
 DRAWS = 8192  # imagined samples, evenly spread, that stand for a limit law
-Term = Callable[[Array], Array]  # a function of one observation
+type Term = Callable[[Array], Array]  # a function of one observation
 
 _REACH, _CELLS = 26.0, 3000  # on the logit of the probability scale
 _LEVELS = expit(_REACH * ((np.arange(_CELLS) + 0.5) * 2 / _CELLS - 1))

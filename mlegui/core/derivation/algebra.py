@@ -8,15 +8,11 @@ import functools
 import math
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import ParamSpec, TypeVar
 
 import sympy
 
 from mlegui.core.pacing import checkpoint
 from mlegui.formula.symbolic import Expr
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 MAX_SIZE = 400  # nodes in any expression that is worked on
 MAX_TERMS = 120  # in a polynomial, once multiplied out
@@ -28,7 +24,9 @@ class TooLong(Exception):
     """The algebra has outgrown what anyone would do by hand."""
 
 
-def attempt(work: Callable[Arguments, Result]) -> Callable[Arguments, Result | None]:
+def attempt[**Arguments, Result](
+    work: Callable[Arguments, Result],
+) -> Callable[Arguments, Result | None]:
     """Gives None where the algebra grows too long."""
 
     @functools.wraps(work)

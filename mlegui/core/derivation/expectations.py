@@ -23,7 +23,7 @@ from mlegui.core.quadrature import nodes
 from mlegui.core.types import Reason
 from mlegui.formula.symbolic import Expr
 
-Pair = tuple[int, int]
+type Pair = tuple[int, int]
 
 _GAP = 1 - sympy.EulerGamma
 # The constants in the information of the usual location and scale families.

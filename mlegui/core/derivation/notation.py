@@ -149,7 +149,7 @@ class Notation:
     def read(self, tree: Tree) -> Expr:
         return exact(tree, {"x": X, **self.family.named(self.theta)})
 
-    def evaluator(self, outputs: Sequence[Expr]) -> "Evaluator":
+    def evaluator(self, outputs: Sequence[Expr]) -> Evaluator:
         return Evaluator(outputs, self.theta, self._functions)
 
     def sign(self, expr: Expr) -> int:
@@ -266,7 +266,7 @@ class Evaluator:
         self._literals = [np.float64(each.name) for each in literals]
         try:
             self._program = Program(outputs, [X, N, *literals, *theta], functions)
-        except (KeyError, TypeError):  # sympy has rewritten it with a function not known here
+        except KeyError, TypeError:  # sympy has rewritten it with a function not known here
             raise TooLong from None
 
     @np.errstate(all="ignore")

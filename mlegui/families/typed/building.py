@@ -56,7 +56,9 @@ def build(definition: Definition) -> Built:
         title=definition.name,
         group=GROUP,
         definition=definition,
-        parameters=tuple(map(_parameter, reading.symbols.items(), domains, usual.tolist())),
+        parameters=tuple(
+            map(_parameter, reading.symbols.items(), domains, usual.tolist(), strict=True)
+        ),
         density=shape.density,
         support=_closed_where_it_moves(reading),
         feasible=probes.feasible,
@@ -86,7 +88,9 @@ def build(definition: Definition) -> Built:
 
 def _density(outline: Outline, tree: Tree) -> TypedDensity:
     reading = outline.reading
-    parameters = [*map(_parameter, reading.symbols.items(), reading.domains, [1.0] * 5)]
+    parameters = [
+        *map(_parameter, reading.symbols.items(), reading.domains, [1.0] * 5, strict=False)
+    ]
     density = TypedDensity(tree, parameters, written=reading.tree)
     density.kinks = outline.kinks
     try:
@@ -95,7 +99,7 @@ def _density(outline: Outline, tree: Tree) -> TypedDensity:
             density.prepare()
     except Refusal as refusal:
         raise Mistake(str(refusal), reading.place) from None
-    except (ArithmeticError, KeyError, TypeError, ValueError, RecursionError):
+    except ArithmeticError, KeyError, TypeError, ValueError, RecursionError:
         problem = "This formula cannot be differentiated. Is a part of it undefined, as 1/0 is?"
         raise Mistake(problem, reading.place) from None
     return density

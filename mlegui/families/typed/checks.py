@@ -84,7 +84,7 @@ def nice_values(outline: Outline) -> Array:
     """Round values of θ, the best to open with first."""
     domains = outline.reading.domains
     orders = itertools.islice(itertools.permutations(range(5), len(domains)), 0, 24)
-    return np.array([list(map(_nice, domains, order)) for order in orders]).T
+    return np.array([list(map(_nice, domains, order, strict=True)) for order in orders]).T
 
 
 @np.errstate(all="ignore")
@@ -147,7 +147,7 @@ def _unsound(outline: Outline, theta: Array) -> Mistake:
     if not _spans(outline, theta[:, None])[0]:
         return Mistake(f"The support is empty when {where}. Narrow the range.", Place("support"))
     x, values, faulty = (array[:, 0] for array in _faults(outline, theta[:, None]))
-    k = np.flatnonzero(faulty)[faulty.sum() // 2]
+    k = np.flatnonzero(faulty)[np.count_nonzero(faulty) // 2]
     how = "undefined" if np.isnan(values[k]) else f"negative ({values[k]:.3g})"
     if reading.definition.cells:
         problem = f"Cell {k + 1} is {how} when {where}. Check it, or narrow the range."

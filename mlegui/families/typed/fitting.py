@@ -40,10 +40,10 @@ class Fitter:
     family: Family
     shape: Shape
     probes: Probes
-    _outcomes: "WeakKeyDictionary[Samples, dict[Model, _Outcome]]" = field(
+    _outcomes: WeakKeyDictionary[Samples, dict[Model, _Outcome]] = field(
         default_factory=WeakKeyDictionary
     )
-    _batches: "WeakKeyDictionary[Samples, dict[Model, Array]]" = field(
+    _batches: WeakKeyDictionary[Samples, dict[Model, Array]] = field(
         default_factory=WeakKeyDictionary
     )
     _confusions: dict[tuple[int, ...], str | None] = field(default_factory=dict)

@@ -69,7 +69,7 @@ class _Series:
         self._coefficients, self._origin = coefficients, origin
 
     @classmethod
-    def through(cls, moments: Array, side: int, size: int) -> "_Series | None":
+    def through(cls, moments: Array, side: int, size: int) -> _Series | None:
         if not np.isfinite(moments).all():
             return None
         values, origin = moments.copy(), float(moments[0, 0])

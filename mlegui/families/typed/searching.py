@@ -113,7 +113,7 @@ class Searcher:
         endless = np.zeros(count, dtype=bool)
         for i, step in drift.items():
             domain = self.terrain.family.parameters[i].domain
-            endless |= (step != 0) & np.isinf(np.where(step > 0, domain.high, domain.low))
+            endless |= ((step > 0) & np.isinf(domain.high)) | ((step < 0) & np.isinf(domain.low))
         return endless
 
     def _spiked(self, x: Samples, theta: Array, rows: Indices) -> Mask:

@@ -1,17 +1,15 @@
 """Buttons that come named, explained and connected."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialogButtonBox, QMessageBox, QPushButton, QToolButton
 
 from mlegui.gui.text import described
 
-Box = TypeVar("Box", QDialogButtonBox, QMessageBox)
 
-
-def without_icons(box: Box) -> Box:
+def without_icons[Box: (QDialogButtonBox, QMessageBox)](box: Box) -> Box:
     """On Linux, Qt puts dated icons on its standard buttons, and on none of ours."""
     for each in box.buttons():
         each.setIcon(QIcon())

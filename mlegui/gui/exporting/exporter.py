@@ -30,13 +30,15 @@ if TYPE_CHECKING:
 _CLIPBOARD_SCALE = 2.0
 _POLL_MS, _LONG_MS, _MESSAGE_MS = 20, 600, 5000
 
-Act = Callable[[Sequence[QWidget]], object]  # given what is to be exported, now that it is final
+type Act = Callable[
+    [Sequence[QWidget]], object
+]  # given what is to be exported, now that it is final
 
 
 class Exporter(QObject):
     """A subject is a panel or a table, or None for the whole view."""
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window, self._folder = window, Path()
         self.tasks: list[_Task] = []
@@ -164,7 +166,7 @@ class Exporter(QObject):
 
         task.clock.timeout.connect(check)
 
-    def _write(self, path: Path, job: Callable[[], None], task: "_Task | None" = None) -> None:
+    def _write(self, path: Path, job: Callable[[], None], task: _Task | None = None) -> None:
         task = task or self._start("Saving…")
 
         def done(_: Any) -> None:
@@ -173,7 +175,7 @@ class Exporter(QObject):
 
         task.background.run(job, done, self._window.say)
 
-    def _start(self, doing: str) -> "_Task":
+    def _start(self, doing: str) -> _Task:
         task = _Task(self._window, doing, self.tasks.remove)
         self.tasks.append(task)
         return task
@@ -189,7 +191,7 @@ class Exporter(QObject):
 class _Task(QProgressDialog):
     """Something under way. If it takes long, it comes into view and can be cancelled."""
 
-    def __init__(self, window: QWidget, doing: str, ended: Callable[["_Task"], None]) -> None:
+    def __init__(self, window: QWidget, doing: str, ended: Callable[[_Task], None]) -> None:
         super().__init__(doing, "Cancel", 0, 0, window)
         self.setWindowTitle("Export")
         self.setAutoReset(False)

@@ -64,7 +64,7 @@ def _pdf(drawing: Drawing, scale: float) -> bytes:
     return bytes(buffer.data().data())
 
 
-Encoder = Callable[[Drawing, float], bytes]
+type Encoder = Callable[[Drawing, float], bytes]
 _ENCODERS: dict[str, Encoder] = {".png": _png, ".svg": svg, ".pdf": _pdf}
 
 

@@ -15,7 +15,7 @@ _MOST_IN_A_MENU = 10
 
 
 class Help:
-    def __init__(self, window: "Window", settings: QSettings) -> None:
+    def __init__(self, window: Window, settings: QSettings) -> None:
         self._window, self._settings = window, settings
 
     def greet(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from mlegui.gui.help.page import Page
 
-Rows = list[tuple[str, str]]  # what is done, and how
+type Rows = list[tuple[str, str]]  # what is done, and how
 
 _MOST_KEYS = 3  # for one action: the rest are for special keyboards
 _BY_HAND = {

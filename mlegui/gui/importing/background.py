@@ -3,14 +3,11 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from mlegui.core.pacing import Cancelled, pacer
 from mlegui.errors import Refusal
-
-T = TypeVar("T")
 
 
 class Background(QObject):
@@ -23,7 +20,7 @@ class Background(QObject):
         self._wanted: object | None = None
         self._finished.connect(self._answer, Qt.ConnectionType.QueuedConnection)
 
-    def run(
+    def run[T](
         self, job: Callable[[], T], done: Callable[[T], None], refused: Callable[[str], None]
     ) -> None:
         """`done` or `refused` is called on the GUI thread, unless the job is superseded."""

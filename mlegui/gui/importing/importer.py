@@ -85,7 +85,7 @@ class Importer(QObject):
         self._background.close()
 
     def _open(self, origin: Path | str) -> None:
-        def read() -> "Reading":
+        def read() -> Reading:
             from mlegui.study.tables import Choices, load_file, load_text, preview
 
             source = load_file(origin) if isinstance(origin, Path) else load_text(origin)
@@ -97,7 +97,7 @@ class Importer(QObject):
         self._abandon()
         self._background.run(read, self._offer, self.failed.emit)
 
-    def _offer(self, reading: "Reading") -> None:
+    def _offer(self, reading: Reading) -> None:
         if reading.is_clean:
             self.loaded.emit(reading.dataset)
         else:

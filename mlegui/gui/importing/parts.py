@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from mlegui.gui import theme
 from mlegui.gui.controls.buttons import without_icons
 
-Index = QModelIndex | QPersistentModelIndex
+type Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 # A palette has no colour for errors.

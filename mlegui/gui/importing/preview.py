@@ -19,7 +19,7 @@ from mlegui.study.tables import Choices, Reading, preview
 from mlegui.study.tables.choices import ALL_COLUMNS, DECIMAL_MARKS, SEPARATORS
 from mlegui.study.tables.wording import counted
 
-Options = list[tuple[str, str | int | None]]  # a label, and the choice it stands for
+type Options = list[tuple[str, str | int | None]]  # a label, and the choice it stands for
 
 _LABELS = {  # by field of Choices
     "sheet": "&Sheet",

@@ -24,7 +24,7 @@ _UNDO_STEPS = 200
 class Author(QObject):
     changed = Signal()
 
-    def __init__(self, window: "Window", autosave: Autosave[Desk], desk: Desk) -> None:
+    def __init__(self, window: Window, autosave: Autosave[Desk], desk: Desk) -> None:
         super().__init__()
         self._window, self._autosave, self.store = window, autosave, window.store
         self.draft, self.path = desk.draft, desk.path

@@ -44,7 +44,7 @@ def _narrow(choice: Choice) -> Choice:
 
 
 class AuthorPane(SidePane):
-    def __init__(self, workspace: Workspace, teacher: "Teacher", author: Author) -> None:
+    def __init__(self, workspace: Workspace, teacher: Teacher, author: Author) -> None:
         super().__init__(workspace, author.store)
         self._author, self._refresh = author, teacher.refresh
         self.cover = {

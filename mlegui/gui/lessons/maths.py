@@ -14,7 +14,7 @@ from mlegui.errors import Refusal
 from mlegui.gui.controls.formula import for_screen, typeset
 from mlegui.study.lessons.prose import Maths
 
-Typeset = dict[Maths, bytes | Reason]
+type Typeset = dict[Maths, bytes | Reason]
 
 _LONGEST = 300  # characters
 _HEAVIEST = 2500  # about half a second

@@ -34,7 +34,7 @@ _MOST_NUMBERS = 24  # in a step: each can ask for a simulation
 
 
 class LessonPane(SidePane):
-    def __init__(self, workspace: Workspace, teacher: "Teacher", reading: Reading) -> None:
+    def __init__(self, workspace: Workspace, teacher: Teacher, reading: Reading) -> None:
         super().__init__(workspace, teacher.store)
         self._teacher, self._reading = teacher, reading
         self._typeset: Typeset = {}

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from mlegui.gui import theme
 from mlegui.study.lessons.prose import Maths, Paragraph, Piece, paragraphs
 
-Settings = Mapping[Piece, str | bytes]  # what stands for a piece: text, or typeset maths
+type Settings = Mapping[Piece, str | bytes]  # what stands for a piece: text, or typeset maths
 
 _HOLDER = "i"  # unseen, and spaced out to a formula's width. As a letter, it keeps its punctuation
 _LEADING = 1.17  # in lines
@@ -52,7 +52,7 @@ class Prose(QWidget):
         ]
         if shown != self._shown:
             self._shown, self._pages = shown, {}
-            self.setAccessibleName("\n".join(map(_spoken, self._paragraphs, shown)))
+            self.setAccessibleName("\n".join(map(_spoken, self._paragraphs, shown, strict=True)))
             if not self.isVisible() or self.heightForWidth(self.width()) != self.height():
                 self.updateGeometry()
             self.update()

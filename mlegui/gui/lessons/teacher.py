@@ -35,7 +35,7 @@ _ROOM_FOR_A_VIEW, _ROOM_FOR_A_PANEL = 52, 30  # in lines
 class Teacher(QObject):
     """With both a `reading` and an `author`, the author is trying the lesson out."""
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window, self.store, self.refresh = window, window.store, window.presenter.refresh
         self.reading: Reading | None = None

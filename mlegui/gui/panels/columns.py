@@ -7,7 +7,7 @@ from mlegui.gui import theme
 
 _PADDING = 14.0  # pixels
 
-Need = tuple[int, int, float]  # a cell's first column, how many it spans, and its width
+type Need = tuple[int, int, float]  # a cell's first column, how many it spans, and its width
 
 
 @theme.cached

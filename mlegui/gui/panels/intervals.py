@@ -29,7 +29,7 @@ _KINDS = {
 _INKS = [theme.Ink(colour, 5) for colour in (theme.WALD, theme.RATIO, theme.BOOTSTRAP)]
 _ERROR = "From the curvature of ℓ at its peak (the observed information)."
 
-Found = Interval | Reason | None
+type Found = Interval | Reason | None
 
 
 def _requests(scene: Scene) -> Sequence[Request]:
@@ -81,7 +81,7 @@ class IntervalTable(Table):
                     Cell(wording.number(value, 5, error), headings[1].tip),
                     Cell(wording.number(error), _ERROR),
                 ]
-            line += map(_cell, _intervals(rows, refits, k), _KINDS.values())
+            line += map(_cell, _intervals(rows, refits, k), _KINDS.values(), strict=True)
             lines.append(_said_once(line))
         self.show_rows(headings, lines)
 

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QPaintEngine, QPainter, QPaintEvent, QPixmap, QResizeEvent
@@ -13,8 +13,7 @@ from mlegui.gui import theme
 from mlegui.gui.text import described, label, tooltip
 from mlegui.study.derivation.sheet import Line, Link, Maths, Row, Step, Words
 
-Typeset = Mapping[str, bytes]  # SVG, by piece of LaTeX
-Button = TypeVar("Button", bound=QPushButton)
+type Typeset = Mapping[str, bytes]  # SVG, by piece of LaTeX
 
 GENERAL_SHARE = 0.54  # of the width; the numbers have the rest
 _SCALE = 1.1  # of the maths, to match the text
@@ -165,7 +164,7 @@ class StepWidget(QWidget):
         return widget
 
 
-def _flat(button: Button) -> Button:
+def _flat[Button: QPushButton](button: Button) -> Button:
     button.setStyleSheet(theme.styled(_FLAT))
     button.setCursor(Qt.CursorShape.PointingHandCursor)
     return button

@@ -21,7 +21,7 @@ _ARROWS = {
     Qt.Key.Key_Down: (0, 1),
 }
 
-Grip = tuple[Hashable, int]  # a mark's grip, and which of its points
+type Grip = tuple[Hashable, int]  # a mark's grip, and which of its points
 
 
 class HandledPlot(Plot):

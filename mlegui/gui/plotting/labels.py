@@ -86,7 +86,7 @@ class Labels:
         if len(x) > 1:
             self._strokes.append((x, y, ink))
 
-    def paint(self, painter: QPainter, held: "Labels | None") -> None:
+    def paint(self, painter: QPainter, held: Labels | None) -> None:
         """While the plot moves, `held` are the labels of the frame before."""
         lines = _Lines(self._strokes) if self._wanted and self._strokes and not held else None
         room, taken = self._area.adjusted(0, -9, 14, 2), [*self.symbols]
@@ -115,7 +115,7 @@ def _box(label: _Wanted, side: Side, width: float) -> QRectF:
 
 
 def _best(
-    label: _Wanted, width: float, room: QRectF, taken: list[QRectF], lines: "_Lines | None"
+    label: _Wanted, width: float, room: QRectF, taken: list[QRectF], lines: _Lines | None
 ) -> tuple[Choice, QRectF]:
     least, best = math.inf, (Choice(label.sides[0], True), QRectF())
     for side in label.sides:

@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from mlegui.core.types import Array, Values
+from mlegui.core.types import Array, Indices, Values
 from mlegui.gui import theme
 from mlegui.gui.plotting.canvas import Canvas, draw_symbols, pen, polygon
 from mlegui.gui.plotting.labels import ALONG_A_LINE, AROUND, DOWN_A_LINE, LEVEL
@@ -159,7 +159,7 @@ class Region:
     """An area given by rings of points; `starts` indexes each ring, and the end of the last."""
 
     points: Array
-    starts: Array
+    starts: Indices
     fill: QColor | None
     ink: Ink | None = None
 

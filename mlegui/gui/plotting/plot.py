@@ -71,7 +71,9 @@ class Plot(pg.GraphicsView):
         elif held:
             self._go_to(self.ranges, ease=False)
         else:
-            x, y = map(framing.next_range, self._journey[1], axes, (dragging, dragging))
+            x, y = map(
+                framing.next_range, self._journey[1], axes, (dragging, dragging), strict=True
+            )
             if (x, y) != self._journey[1]:
                 self._go_to((x, y), ease=not dragging and self.isVisible())
         self._lay_out()
@@ -140,7 +142,7 @@ class Plot(pg.GraphicsView):
         if time <= 0:
             return
         (start, end), share = self._journey, 1 - (1 - time) ** 3
-        x, y = map(framing.between, start, end, (share, share))
+        x, y = map(framing.between, start, end, (share, share), strict=True)
         self.ranges = (x, y) if share < 1 else end
         self._lay_out()
 

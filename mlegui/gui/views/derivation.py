@@ -38,7 +38,7 @@ def typeset_sheet(problem: Problem, target: str) -> Iterator[Typeset | None]:
 class Worksheet(QScrollArea, Readout):
     optional = 2
 
-    def __init__(self, view: "DerivationView") -> None:
+    def __init__(self, view: DerivationView) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self._view = view

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-Maths = tuple[str, ...]  # one formula in LaTeX, in pieces between which a line may break
+type Maths = tuple[str, ...]  # one formula in LaTeX, in pieces between which a line may break
 
 _WIDTH = 170  # characters of LaTeX that fill about a line of a page
 _GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (\w+)")
@@ -45,7 +45,7 @@ class Line:
     about: str = ""  # what the numbers are
 
 
-Row = Words | Link | Line
+type Row = Words | Link | Line
 
 
 @dataclass(frozen=True)

@@ -34,12 +34,12 @@ class Subject(NamedTuple):
     target: str
 
     @classmethod
-    def of(cls, model: Model, target: str) -> "Subject":
+    def of(cls, model: Model, target: str) -> Subject:
         infinite = (name for name, value in model.known_values.items() if value == math.inf)
         return cls(model.family, model.free, next(infinite, None), target)
 
 
-_ready: OrderedDict[Subject, tuple["Working", "Bound"]] = OrderedDict()
+_ready: OrderedDict[Subject, tuple[Working, Bound]] = OrderedDict()
 
 
 def algebra(subject: Subject) -> Iterator[None]:
@@ -86,7 +86,7 @@ def sheet(problem: Problem, target: str) -> Sheet:
     return Sheet(f"{model.family.title}: maximum likelihood, step by step", tuple(steps))
 
 
-def _worked(subject: Subject) -> tuple["Working", "Bound"]:
+def _worked(subject: Subject) -> tuple[Working, Bound]:
     if (found := _ready.get(subject)) is None:
         working = _working(*subject[:3])
         found = _ready[subject] = (
@@ -99,7 +99,7 @@ def _worked(subject: Subject) -> tuple["Working", "Bound"]:
 
 
 @functools.lru_cache(maxsize=_KEPT)
-def _working(family: Family, free: tuple[int, ...], infinite: str | None) -> "Working":
+def _working(family: Family, free: tuple[int, ...], infinite: str | None) -> Working:
     from mlegui.core.derivation.notation import Notation
     from mlegui.core.derivation.working import Working
 

@@ -66,7 +66,7 @@ def probes(along: Along, values: tuple[float, ...]) -> tuple[Probe, ...]:
         cut.fit.boundary and cut.fit.model.family.simplex
     ):
         slopes[at_peak] = 0  # and not its rounding error
-    return tuple(map(Probe, values, theta.T, logliks.tolist(), slopes.tolist()))
+    return tuple(map(Probe, values, theta.T, logliks.tolist(), slopes.tolist(), strict=True))
 
 
 def guessed_value(along: Along, where: Guess) -> float:

@@ -27,7 +27,7 @@ class Plane:
         axes: tuple[int, ...],
         spans: Sequence[Range],
         count: int = SIDE,
-    ) -> "Plane":
+    ) -> Plane:
         """Dense over the spans, and sparse well beyond them, with `count` points a side."""
         t, parameters = np.linspace(-1, 1, count), model.family.parameters
         sides = []

@@ -23,7 +23,7 @@ class Grid(NamedTuple):
     rows: Sequence[Sequence[Entry]]
 
     @classmethod
-    def of(cls, headings: Sequence[str], rows: Sequence[Sequence[Entry]]) -> "Grid":
+    def of(cls, headings: Sequence[str], rows: Sequence[Sequence[Entry]]) -> Grid:
         """Without the rows and the last columns that are there only to make room."""
         rows = list(_named(row for row in rows if any(entry.text for entry in row)))
         width = len(headings)

@@ -76,7 +76,7 @@ class _Ledger:
         self.batches = max(self.batches, index + 1)
 
     def first(self, count: int) -> list[Estimates]:
-        return list(map(Estimates, self.values[:, :count], self.status[:, :count]))
+        return list(map(Estimates, self.values[:, :count], self.status[:, :count], strict=True))
 
 
 @functools.lru_cache(maxsize=1)

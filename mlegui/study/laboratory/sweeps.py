@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,8 +26,6 @@ from mlegui.study.scene import Contest, Problem, Repeats, Scene, Simulated
 _POINTS = 33
 _FEWEST_REPLICATES = 50
 _DRAWS_A_REPLICATE = 100  # beyond four times this n, a point gets fewer replicates
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -93,7 +91,7 @@ class Track(NamedTuple):
     span: Range | None  # None: about the fit
 
     @classmethod
-    def of(cls, scene: Scene, lever: Lever) -> "Track":
+    def of(cls, scene: Scene, lever: Lever) -> Track:
         problem, source = scene.problem, scene.problem.source
         if lever.knob:
             return cls(
@@ -143,7 +141,7 @@ class Course:
         return (float(ends[0]), float(ends[1])) if fit else (0, high)
 
     def grid(self, count: int = _POINTS) -> Array:
-        values = (np.geomspace if self.log else np.linspace)(*self.span, count)
+        values = np.geomspace(*self.span, count) if self.log else np.linspace(*self.span, count)
         return np.unique(np.round(values)) if self.whole else values
 
     def at(self, value: float) -> Experiment:
@@ -159,16 +157,18 @@ class Course:
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep(Progress, Generic[Result]):
+class Sweep[Result](Progress):
     course: Course
     points: dict[float, Result]  # in increasing order
 
 
 # Works through an experiment at a value of the lever, as a request does.
-Survey = Callable[[float, Experiment], Iterator[Result | None]]
+type Survey[Result] = Callable[[float, Experiment], Iterator[Result | None]]
 
 
-def swept(course: Course, survey: Survey[Result], count: int) -> Iterator[Sweep[Result] | None]:
+def swept[Result](
+    course: Course, survey: Survey[Result], count: int
+) -> Iterator[Sweep[Result] | None]:
     """A few rough points, then all the points roughly, then each in full, widest gaps first."""
     grid = course.grid(count).tolist()
     order = sorted(range(len(grid)), key=lambda k: -(k & -k) if 0 < k < len(grid) - 1 else -count)
@@ -208,7 +208,7 @@ class Lineup(NamedTuple):
     settings: frozenset[tuple[Knob, float]]
 
     @classmethod
-    def of(cls, scene: Scene, lever: Lever) -> "Lineup":
+    def of(cls, scene: Scene, lever: Lever) -> Lineup:
         others = (knob for offer in scene.offers for knob in offer.knobs if knob != lever.knob)
         return cls(scene.target, scene.offers, frozenset((k, scene.knob(k)) for k in others))
 

@@ -43,7 +43,7 @@ class Mischief(NamedTuple):
     distance: float
 
     @classmethod
-    def of(cls, scene: Scene) -> "Mischief":
+    def of(cls, scene: Scene) -> Mischief:
         options = scene.option(Laboratory)
         return cls(options.source, options.source_values, options.outliers, options.distance)
 

@@ -20,36 +20,36 @@ class Draft:
     def step(self) -> Step:
         return self.lesson.steps[self.place]
 
-    def covered(self, **fields: Any) -> "Draft":
+    def covered(self, **fields: Any) -> Draft:
         """With another title or summary."""
         return replace(self, lesson=replace(self.lesson, **fields))
 
-    def worded(self, **fields: Any) -> "Draft":
+    def worded(self, **fields: Any) -> Draft:
         words = replace(self.step.words, **fields)
         words = replace(words, answer=words.answer * (words.answer <= len(words.choices)))
         words.check("this step")
         return self._with(replace(self.step, words=words))
 
-    def recaptured(self, scene: Scene) -> "Draft":
+    def recaptured(self, scene: Scene) -> Draft:
         return self._with(replace(self.step, scene=scene))
 
-    def added(self, scene: Scene) -> "Draft":
+    def added(self, scene: Scene) -> Draft:
         if len(self.lesson.steps) == MOST_STEPS:
             raise Refusal(f"a lesson can have {MOST_STEPS} steps")
         return replace(self._with(self.step, Step(scene)), place=self.place + 1)
 
-    def removed(self) -> "Draft":
+    def removed(self) -> Draft:
         if len(self.lesson.steps) == 1:
             raise Refusal("a lesson needs at least one step")
         return replace(self._with(), place=min(self.place, len(self.lesson.steps) - 2))
 
-    def moved(self, by: int) -> "Draft":
+    def moved(self, by: int) -> Draft:
         steps = list(self.lesson.steps)
         place = min(max(self.place + by, 0), len(steps) - 1)
         steps.insert(place, steps.pop(self.place))
         return Draft(replace(self.lesson, steps=tuple(steps)), place)
 
-    def _with(self, *instead: Step) -> "Draft":
+    def _with(self, *instead: Step) -> Draft:
         steps = self.lesson.steps
         return self.covered(steps=(*steps[: self.place], *instead, *steps[self.place + 1 :]))
 

@@ -64,7 +64,7 @@ class Lesson:
             raise Refusal(f"“{self.title}” has steps 1 to {len(self.steps)}, not {number}.")
         return self.steps[number - 1]
 
-    def answered(self) -> "Lesson":
+    def answered(self) -> Lesson:
         """A prediction at the very end gets a step to be answered in."""
         last = self.steps[-1]
         return replace(self, steps=(*self.steps, Step(last.scene))) if last.words.asks else self

@@ -16,8 +16,8 @@ class Maths(NamedTuple):
     alone: bool  # as a paragraph of its own, and so centred and at full size
 
 
-Piece = str | Maths | Live
-Paragraph = tuple[Piece, ...]
+type Piece = str | Maths | Live
+type Paragraph = tuple[Piece, ...]
 
 
 def paragraphs(text: str) -> tuple[Paragraph, ...]:

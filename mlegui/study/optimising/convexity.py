@@ -28,7 +28,7 @@ PRESETS = {
     "A bowl": "θ1^2 + θ1*θ2 + θ2^2",
     "A saddle": "θ1^2 + 3*θ1*θ2 + θ2^2",
 }
-Shares = tuple[float, ...]  # a point, as shares of the way across the plot and up it
+type Shares = tuple[float, ...]  # a point, as shares of the way across the plot and up it
 
 _CURVE, _COARSE, _FINE, _CUT = 241, 25, 71, 81  # points along an axis, and along the chord
 _QUICK = 150_000  # terms of ℓ

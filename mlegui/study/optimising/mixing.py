@@ -7,7 +7,7 @@ import numpy as np
 
 from mlegui.core.model import Model
 from mlegui.core.optimisers import Path
-from mlegui.core.types import Array
+from mlegui.core.types import Array, Mask
 from mlegui.errors import Refusal
 from mlegui.study.densities import MOST_DOTS, data_picture
 from mlegui.study.fitting import fit_if_any, fitted
@@ -63,7 +63,7 @@ class Lagrange:
     weights: Array
     sums: Array
     multiplier: float  # λ, which the sums meet at the maximum
-    vanishing: Array  # whether each weight is 0 at the maximum
+    vanishing: Mask  # whether each weight is 0 at the maximum
 
 
 def lagrange(heat: Heat, number: int | None) -> Iterator[Lagrange | None]:

@@ -41,7 +41,7 @@ class Heat(NamedTuple):
     hurried: bool = False  # a drag is under way, so a costly race is cut short
 
 
-HeatOf = Callable[[Scene], Heat]
+type HeatOf = Callable[[Scene], Heat]
 
 
 @functools.lru_cache(maxsize=8)

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import tomli_w
@@ -20,8 +20,6 @@ from mlegui.study.scene import Scene
 SUFFIX = ".mlegui"
 VERSION = 1
 MAX_BYTES = 100 * 10**6
-
-Content = TypeVar("Content")
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,7 @@ class Reader:
         return self._data[name]
 
 
-def read(path: Path, interpret: Callable[[Reader], Content]) -> Content:
+def read[Content](path: Path, interpret: Callable[[Reader], Content]) -> Content:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise Refusal(f"it is larger than the {MAX_BYTES // 10**6} MB that a scene can be")

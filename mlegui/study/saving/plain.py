@@ -3,7 +3,6 @@
 import dataclasses
 import inspect
 import math
-import types
 import typing
 from typing import Any
 
@@ -34,8 +33,10 @@ def to_plain(value: Any) -> Any:
 
 def from_plain(kind: Any, plain: Any, where: str) -> Any:
     """A value of the annotated `kind`. `where` names it in a refusal."""
+    if isinstance(kind, typing.TypeAliasType):
+        return from_plain(kind.__value__, plain, where)
     origin, parts = typing.get_origin(kind), typing.get_args(kind)
-    if origin in (types.UnionType, typing.Union):
+    if origin is typing.Union:
         return None if plain == _UNSET else from_plain(parts[0], plain, where)
     if origin is dict:
         items = from_plain(dict, plain, where).items()

@@ -18,7 +18,7 @@ from mlegui.study.tables.table import Table, lay_out
 from mlegui.study.tables.tallies import count_faults, expand, parse_successes
 from mlegui.study.tables.wording import counted, quoted
 
-Place = tuple[int, int]  # row and column, from 0
+type Place = tuple[int, int]  # row and column, from 0
 _FAULTS_NAMED = 5
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import TypeVar
 
 from mlegui.core.pacing import checkpoint
 from mlegui.errors import Refusal
@@ -13,8 +12,7 @@ MAX_BYTES = 100_000_000
 MAX_ROWS = 1_100_000  # room for titles and missing cells, and for a full Excel sheet
 MAX_CELLS = 10_000_000
 
-T = TypeVar("T")
-Row = tuple[str, ...]
+type Row = tuple[str, ...]
 
 
 class Stored(str):
@@ -42,7 +40,7 @@ def check_extent(rows: int, cells: int) -> None:
         raise too_large(f"The table spans {cells:,} cells, and at most {MAX_CELLS:,} are read")
 
 
-def paced(items: Iterable[T]) -> Iterator[T]:
+def paced[T](items: Iterable[T]) -> Iterator[T]:
     """The items, with a chance for the reading to be cancelled after every few of them."""
     remaining = iter(items)
     for first in remaining:

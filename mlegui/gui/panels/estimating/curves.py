@@ -46,7 +46,7 @@ class Cover:
     stretches: tuple[Range, ...] | None  # None if nothing is hidden
 
     @classmethod
-    def of(cls, scene: Scene, land: Landscape) -> "Cover":
+    def of(cls, scene: Scene, land: Landscape) -> Cover:
         return cls(land, uncovered(scene) if scene.option(Estimating).hidden else None)
 
     @property

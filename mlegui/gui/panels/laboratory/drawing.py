@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QVariantAnimation
 
-from mlegui.core.types import Array, Reason
+from mlegui.core.types import Array, Indices, Reason
 from mlegui.gui import theme
 from mlegui.gui.panels.densities import piled, population_marks, value_axis
 from mlegui.gui.panels.estimates import (
@@ -196,7 +196,7 @@ class PilePanel(Animated, OpeningPanel):
         shelves = self._shelves
         low, high = shelves.found.span
         places = _places(np.floor((estimates - low) / (high - low) * _SLOTS))
-        step = shelves.height / max(places.max() + 1, 30 / shelves.rows)
+        step = shelves.height / max(int(places.max()) + 1, 30 / shelves.rows)
         rest = shelves.floor(k) + step * (places + 0.5)
         self._dots.append((estimates, rest))
         fresh = min(self.fresh, len(rest))
@@ -211,7 +211,7 @@ class PilePanel(Animated, OpeningPanel):
         return self.nearest(across, up, x, y)
 
 
-def _places(values: Array) -> Array:
+def _places(values: Array) -> Indices:
     """For each value, how many equal ones come before it."""
     return np.tril(values == values[:, None], -1).sum(axis=1)
 

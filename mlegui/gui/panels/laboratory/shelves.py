@@ -60,7 +60,8 @@ class Shelves:
 
     def on_lattice(self, distribution: Distribution) -> bool:
         return (
-            distribution.discrete and self._in_span(distribution.law.values).sum() <= _MOST_COLUMNS
+            distribution.discrete
+            and int(self._in_span(distribution.law.values).sum()) <= _MOST_COLUMNS
         )
 
     def _in_span(self, values: Array) -> Mask:

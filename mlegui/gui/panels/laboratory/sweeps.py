@@ -145,7 +145,7 @@ class CurvesPanel(SweepPanel):
                 marks += self._best(
                     x, heights[-1], best.get(k) if isinstance(best, dict) else None, ink
                 )
-        if np.isnan(heights).all() and gaps and found.done == found.total:
+        if np.isnan(np.array(heights)).all() and gaps and found.done == found.total:
             raise Refusal(f"There is no curve: {gaps[-1].text}.")
         if which != "bias":
             bounds = [s.bound for s in standings]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from mlegui.core.types import Reason
 from mlegui.errors import Refusal
@@ -17,7 +16,6 @@ from mlegui.study.large_n.paths import paths
 from mlegui.study.requests import Progress, Request, ask
 from mlegui.study.scene import Scene
 
-Item = TypeVar("Item")
 SIZE = theme.Ink(theme.MUTED, 1.0, (2.0, 3.0), theme.Shape.RING)
 LIMIT = theme.Ink(theme.TEXT, 1.8)
 _ENOUGH = 1000  # samples, for a frame of the animation
@@ -45,7 +43,7 @@ def paths_request(scene: Scene) -> Request:
     return ask(paths, source, scene.contest, scene.repeats, top)
 
 
-def in_focus(scene: Scene, by_estimator: Sequence[Item | Reason]) -> Item:
+def in_focus[Item](scene: Scene, by_estimator: Sequence[Item | Reason]) -> Item:
     chosen = by_estimator[options.focus(scene)]
     if isinstance(chosen, Reason):
         raise Refusal(wording.sentence(chosen))

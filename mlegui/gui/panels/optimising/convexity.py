@@ -23,7 +23,7 @@ from mlegui.study.optimising.reliefs import Fitted, Relief, Typed
 from mlegui.study.requests import Request, ask
 from mlegui.study.scene import Scene
 
-SubjectOf = Callable[[Scene], Typed | Fitted]
+type SubjectOf = Callable[[Scene], Typed | Fitted]
 _SURFACE = (
     "A function is convex if no chord passes below its graph, and concave if none passes above. "
     "Drag the chord's ends and try. The verdict is for the range in the plot. On a map, the "

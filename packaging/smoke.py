@@ -15,6 +15,7 @@ import pkgutil
 import sys
 import tempfile
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import CodeType
@@ -148,6 +149,7 @@ def main(folder: Path) -> None:
         return window
 
     app.open_window = open_and_tour
+    app.Faults.give_up = lambda _, error: traceback.print_exception(error)  # its dialog would wait
     status = cli.main([])
     # Every error ends in the log: the worker's, the window's, and the tour's own.
     if status or (folder / "mlegui" / "mlegui.log").stat().st_size:

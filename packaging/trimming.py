@@ -2,14 +2,15 @@
 
 import re
 import sys
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 type Entry = tuple[str, str, str]  # the name in the bundle, the source, and the kind
 
 UNUSED_MODULES = [
-    *("_bz2", "_lzma", "_uuid", "_hashlib", "_ssl", "ssl", "readline", "curses"),
-    *("sqlite3", "tkinter", "pydoc_data"),
+    *("_bz2", "_lzma", "_zstd", "_uuid", "_hashlib", "_ssl", "ssl", "readline", "curses"),
+    *("sqlite3", "tkinter", "pydoc_data", "_pydecimal", "_pydatetime"),
+    *("pdb", "doctest", "xmlrpc", "ftplib"),
     *("PIL", "setuptools", "pkg_resources", "packaging", "PyInstaller", "pyqtgraph.opengl"),
     *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "Test", "UiTools")),
     *(f"scipy.{name}" for name in ("cluster", "integrate", "interpolate", "io", "signal", "stats")),
@@ -38,6 +39,9 @@ _CARRIED = ["libmpdec.*", "libxkbcommon*", *(f"libxcb-{name}.*" for name in _XCB
 def trim(analysis: Any) -> None:
     if sys.platform == "linux":
         analysis.exclude_system_libraries(_CARRIED)
+        # A Python that brings its own Expat, as conda's does, cannot run on the system's older one.
+        if (expat := Path(sys.base_prefix, "lib", "libexpat.so.1")).exists():
+            analysis.binaries.append((expat.name, str(expat.resolve()), "BINARY"))
         analysis.binaries = [
             _shared_with_numpy(entry, analysis.binaries) for entry in analysis.binaries
         ]

@@ -10,6 +10,7 @@ from mlegui.core.fit import contenders
 from mlegui.core.likelihood import Likelihood
 from mlegui.core.model import Model
 from mlegui.core.samples import Samples
+from mlegui.core.sketches import sketch_about
 from mlegui.core.types import Array, Indices, Mask
 from mlegui.families.typed import scouting
 from mlegui.families.typed.ridges import MAX_WORK, Ridges
@@ -60,7 +61,7 @@ class Searcher:
         tops, rows = np.nonzero(contenders(value, likelihood.n))
         if len(rows) and likelihood.sketch is not likelihood and not self.terrain.rough(model):
             value[:] = -np.inf
-            exact = self.search(likelihood, model, theta[:, tops, rows], rows, polish=False)
+            exact = self._finish(likelihood, model, theta[:, tops, rows], rows)
             theta[:, tops, rows], value[tops, rows] = model.relabelled(exact.theta), exact.value
         return scouting.highest(Peaks(theta, np.round(value, 8)))
 
@@ -75,10 +76,8 @@ class Searcher:
             others = rivals(self.terrain, likelihood, model, peaks, rows)
             theta = np.concatenate([peaks.theta[:, None], others.theta], axis=1)
             peaks = scouting.highest(Peaks(theta, np.r_[[peaks.value + 1e-9], others.value]))
-        # Where the parameters limit each other, the peak can lie against that limit.
         lost = np.flatnonzero(peaks.value == -np.inf)
-        limited = self.terrain.probes.limited
-        if limited and ridges.smooth.free and len(model.free) <= 2 and len(lost):
+        if self._follows_limits(model) and ridges.smooth.free and len(lost):
             ridges.smooth = model.holding(dict.fromkeys(model.free, np.nan))
             found = ridges.best(start[:, lost], rows[lost], model.free)
             peaks.theta[:, lost], peaks.value[lost] = found
@@ -115,6 +114,21 @@ class Searcher:
             domain = self.terrain.family.parameters[i].domain
             endless |= ((step > 0) & np.isinf(domain.high)) | ((step < 0) & np.isinf(domain.low))
         return endless
+
+    def _finish(self, likelihood: Likelihood, model: Model, theta: Array, rows: Indices) -> Peaks:
+        """From a sketch's peaks to ℓ's own."""
+        if not self._follows_limits(model):
+            return self.search(likelihood, model, theta, rows, polish=False)
+        # Following a limit takes thousands of values of ℓ, so they come from a local match to it.
+        theta = theta.copy()
+        for j in range(len(rows)):
+            match = sketch_about(likelihood, model, theta[:, j])
+            theta[:, [j]] = self.search(match, model, theta[:, [j]], rows[[j]], polish=False).theta
+        return Peaks(theta, likelihood(theta))
+
+    def _follows_limits(self, model: Model) -> bool:
+        """Where the parameters limit each other, the peak can lie against that limit."""
+        return self.terrain.probes.limited and len(model.free) <= 2
 
     def _spiked(self, x: Samples, theta: Array, rows: Indices) -> Mask:
         """A mixture's ℓ has tall, spurious peaks where a component sits on two or three values."""

@@ -231,11 +231,12 @@ def test_a_fit_against_a_joint_limit_is_a_boundary(define):
     assert fit_sample(model, np.array([1.0, 2, 3])).boundary == ()
 
 
-def test_a_large_sample_under_a_joint_limit_gets_the_exact_peak(define):
+@pytest.mark.parametrize("n, truth", [(6000, [0.3, 0.4, 0.3]), (30_000, [0.5, 0.5, 0])])
+def test_a_large_sample_under_a_joint_limit_gets_the_exact_peak(define, n, truth):
     density = "p*exp(-x) + q*exp(-x/4)/4 + (1 - p - q)*exp(-x/20)/20"
     model = Model.of(family_for(define(density, POSITIVE, p=UNIT, q=UNIT)), {})
-    rng = np.random.default_rng(1)
-    x = rng.exponential(rng.choice([1, 4, 20], 6000, p=[0.3, 0.4, 0.3]))
+    rng = np.random.default_rng(3)
+    x = rng.exponential(rng.choice([1, 4, 20], n, p=truth))
     parts, weights = stats.expon.pdf(x, scale=[[1], [4], [20]]), np.ones(3) / 3
     for _ in range(1000):  # EM
         weights *= (parts / (weights @ parts)).mean(axis=1)

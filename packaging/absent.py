@@ -1,7 +1,6 @@
-"""Runs first in the bundle, to stand in for 17 MB that libraries import and mlegui never calls.
+"""Runs first in the bundle, to stand in for OpenGL, which pyqtgraph imports and mlegui never uses.
 
-They are pyqtgraph's OpenGL painting and scipy's linear programming. Any name imported from them is
-an empty class.
+Any name imported from these modules is an empty class.
 """
 
 import sys
@@ -16,13 +15,5 @@ class _Absent(ModuleType):
 
 
 sys.modules.update(
-    (name, _Absent(name))
-    for name in (
-        "PySide6.QtOpenGL",
-        "PySide6.QtOpenGLWidgets",
-        "scipy.optimize._highspy",
-        "scipy.optimize._highspy._core",
-        "scipy.optimize._highspy._core.simplex_constants",
-        "scipy.optimize._highspy._highs_wrapper",
-    )
+    (name, _Absent(name)) for name in ("PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets")
 )

@@ -14,7 +14,8 @@ UNUSED_MODULES = [
     *("PIL", "setuptools", "pkg_resources", "packaging", "PyInstaller", "pyqtgraph.opengl"),
     *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "Test", "UiTools")),
     *(f"scipy.{name}" for name in ("cluster", "integrate", "interpolate", "io", "signal", "stats")),
-    *("PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", "scipy.optimize._highspy"),  # see absent.py
+    *(f"scipy.{name}" for name in ("fft", "optimize", "spatial")),
+    *("PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"),  # see absent.py
 ]
 
 _UNUSED_FILES = re.compile(

@@ -23,6 +23,18 @@ def bisect(reached: Callable[[Array], Values], low: Values, high: Values) -> Arr
     return high
 
 
+def lowest(curve: Callable[[float], float], low: float, high: float) -> float:
+    """The best point of a grid, or the bottom of the valley that it lies in."""
+    grid, step = np.linspace(low, high, 21).tolist(), 1e-5 * (high - low)
+    k = int(np.argmin([curve(x) for x in grid]))
+
+    def rises(x: Values) -> bool:
+        return curve(min(float(x) + step, high)) >= curve(max(float(x) - step, low))
+
+    bottom = bisect(rises, grid[max(k - 1, 0)], grid[min(k + 1, len(grid) - 1)])
+    return min(grid[k], float(bottom), key=curve)
+
+
 def zero(rising: Callable[[float], float], low: float, high: float, tolerance: float) -> float:
     """The last point tried by the secant method, which bisects where it makes too little headway.
 

@@ -11,6 +11,7 @@ from mlegui.core.estimators import Estimator
 from mlegui.core.exact import Exact
 from mlegui.core.histograms import Range
 from mlegui.core.performance import Performance, performance
+from mlegui.core.roots import lowest
 from mlegui.core.simulate import Experiment, batch_rows, simulate
 from mlegui.core.types import Array, Reason
 from mlegui.errors import Refusal
@@ -261,8 +262,6 @@ def best_settings(track: Track, lineup: Lineup) -> Iterator[dict[int, Range] | N
     yield {}
     if knob is None:
         return
-    from scipy.optimize import minimize_scalar  # slow to import
-
     course = Course(track, Repeats(2, 0))
     for position, offer in enumerate(lineup.offers):
 
@@ -273,6 +272,6 @@ def best_settings(track: Track, lineup: Lineup) -> Iterator[dict[int, Range] | N
 
         if knob in offer.knobs and all(math.isfinite(mse(v)) for v in course.grid(4)[1:]):
             yield None
-            least = minimize_scalar(mse, bounds=course.span, options={"xatol": 1e-6})
-            best[position] = round(float(least.x), 5), float(least.fun)
+            least = lowest(mse, *course.span)
+            best[position] = round(least, 5), mse(least)
     yield best

@@ -28,11 +28,14 @@ def lowest(curve: Callable[[float], float], low: float, high: float) -> float:
     grid, step = np.linspace(low, high, 21).tolist(), 1e-5 * (high - low)
     k = int(np.argmin([curve(x) for x in grid]))
 
-    def rises(x: Values) -> bool:
-        return curve(min(float(x) + step, high)) >= curve(max(float(x) - step, low))
+    def slope(x: float) -> float:
+        checkpoint()
+        return float(curve(min(x + step, high)) - curve(max(x - step, low))) / (2 * step)
 
-    bottom = bisect(rises, grid[max(k - 1, 0)], grid[min(k + 1, len(grid) - 1)])
-    return min(grid[k], float(bottom), key=curve)
+    left, right = grid[max(k - 1, 0)], grid[min(k + 1, len(grid) - 1)]
+    if not slope(left) < 0 < slope(right):
+        return grid[k]
+    return min(grid[k], zero(slope, left, right, step / 1000), key=curve)
 
 
 def zero(rising: Callable[[float], float], low: float, high: float, tolerance: float) -> float:

@@ -30,9 +30,8 @@ if TYPE_CHECKING:
 _CLIPBOARD_SCALE = 2.0
 _POLL_MS, _LONG_MS, _MESSAGE_MS = 20, 600, 5000
 
-type Act = Callable[
-    [Sequence[QWidget]], object
-]  # given what is to be exported, now that it is final
+# Given what is to be exported, now that it is final.
+type Act = Callable[[Sequence[QWidget]], object]
 
 
 class Exporter(QObject):

@@ -14,10 +14,13 @@ from mlegui.families.typed.templates import TEMPLATES
 from mlegui.gui import theme
 from mlegui.gui.panels.columns import column_widths
 from mlegui.gui.panels.densities import piled
+from mlegui.gui.panels.laboratory.sweeps import CurvesPanel
+from mlegui.gui.plotting.batches import Segments
 from mlegui.gui.plotting.labels import AROUND, Labels
 from mlegui.gui.plotting.marks import Bars, Line, Points
 from mlegui.study import edits, own_models
 from mlegui.study.dataset import Dataset
+from mlegui.study.lessons.course import lesson_named
 
 
 def written(panel):
@@ -59,6 +62,17 @@ def test_labels_of_close_values_stand_clear_of_each_others_lines(user):
         assert (
             boxes["θ*"].right() < panel.canvas.px(0.65) < panel.canvas.px(0.7) < boxes["θ̂"].left()
         )
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+def test_a_knobs_best_value_is_written_clear_of_the_error_bars(user, size):
+    user.window.resize(*size)
+    user.edit(lambda _: lesson_named("n-minus-1").steps[-1].scene)
+    [panel] = [each for each in user.window.findChildren(CurvesPanel) if "squared" in each.title]
+    box, [bars] = written(panel)["best at 1"], marks(panel, Segments)
+    x, bottoms = panel.canvas.px(bars.x0), panel.canvas.py(bars.y0)
+    beneath = (box.left() < x) & (x < box.right())
+    assert beneath.any() and (bottoms[beneath] < box.center().y()).all()
 
 
 def test_an_estimators_name_stands_clear_of_its_histogram(user):

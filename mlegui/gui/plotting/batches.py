@@ -32,8 +32,8 @@ class Segments:
         ends = _corners(canvas, self.x0, self.y0, self.x1, self.y1)
         canvas.painter.setPen(pen(self.ink))
         canvas.painter.drawLines([QLineF(*row) for row in ends.tolist()])
-        if len(ends) == 1:  # a stem; among many, a label could avoid none
-            canvas.labels.avoid(ends[0, ::2], ends[0, 1::2], self.ink)
+        apart = np.column_stack([ends, np.full((len(ends), 2), np.nan)]).ravel()
+        canvas.labels.avoid(apart[::2], apart[1::2], self.ink)
 
 
 @dataclass(frozen=True, eq=False)

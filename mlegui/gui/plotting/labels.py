@@ -82,7 +82,7 @@ class Labels:
         self._wanted.append(_Wanted(point, text, colour, bold, sides, gap))
 
     def avoid(self, x: Values, y: Values, ink: Ink) -> None:
-        """A line through these pixels."""
+        """A line through these pixels. A nan leaves a gap."""
         if len(x) > 1:
             self._strokes.append((x, y, ink))
 
